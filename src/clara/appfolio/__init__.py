@@ -1,0 +1,1 @@
+"""AppFolio's Database API."""

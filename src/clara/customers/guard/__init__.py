@@ -1,0 +1,1 @@
+"""The guard: nothing reaches a customer unless the fact rows back it."""

@@ -1,0 +1,1 @@
+"""The two workflows, the inbox and the outbox."""

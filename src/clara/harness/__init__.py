@@ -1,0 +1,1 @@
+"""Replay, evaluation and the mutants that prove them able to fail."""

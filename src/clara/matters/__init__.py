@@ -1,0 +1,1 @@
+"""The matter: its states, events, effects and every transition. No I/O."""

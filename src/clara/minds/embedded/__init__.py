@@ -1,0 +1,1 @@
+"""The mind that ships in the package: one small fine-tuned encoder."""

@@ -1,0 +1,1 @@
+"""One module a judgment: what it is given, its verdict and its prompt."""

@@ -1,0 +1,1 @@
+"""A staff member's turn, the team and the one door to staff."""

@@ -1,0 +1,1 @@
+"""Parsing and spelling of figures, dates, times and contact details. Nothing here reads intent."""

@@ -1,0 +1,1 @@
+"""Email: reading it, fetching it and sending it."""

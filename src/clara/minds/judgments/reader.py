@@ -34,6 +34,8 @@ class Reading(Value):
     facts: tuple[Extracted, ...] = ()
     still_open: str = ""
     """On `answer`: the part of the question that is still unanswered."""
+    relaying: bool = False
+    """On `answer`: only an interim word for the customer, while the author keeps the matter."""
     sets_tour: bool = False
     """On `answer`: it sets a time for this customer's tour."""
     handled: Handled | None = None

@@ -1,0 +1,86 @@
+"""Connections and transactions. No transaction spans a model, network or Temporal call."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import Connection, create_engine, event, make_url, text
+from sqlalchemy.orm import Session
+
+from clara.store.columns import Row
+from clara.store.tables import Alert, Inbound, Outbound
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+_MIGRATION_LOCK = 0xC1A7A
+
+
+class Store:
+    def __init__(self, url: str) -> None:
+        address = make_url(url.replace("postgres://", "postgresql://", 1))
+        self.is_sqlite = address.get_backend_name() == "sqlite"
+        self.on_commit: Callable[[set[str]], None] = lambda threads: None
+        """Called after a write that left work: with the threads that have new inbox rows, if any."""
+        # Threads queue here rather than in SQLite's busy handler, which polls with long sleeps.
+        self._writing: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        if self.is_sqlite:
+            self.engine = create_engine(address, connect_args={"timeout": 30}, pool_size=8, max_overflow=-1)
+            event.listen(self.engine, "connect", _prepare_sqlite)
+            event.listen(self.engine, "begin", _begin_sqlite)
+        else:
+            address = address.set(drivername="postgresql+psycopg")
+            self.engine = create_engine(address, pool_pre_ping=True, pool_size=8, max_overflow=16)
+        self._writer = self.engine.execution_options(writes=True)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with Session(self.engine, expire_on_commit=False, autoflush=False) as db:
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction, committed on a clean exit. Never open one inside another."""
+        added: list[Row] = []
+        with self._writing, Session(self._writer, expire_on_commit=False) as db, db.begin():
+            db.info["added"] = added
+            yield db
+        threads = {row.thread for row in added if isinstance(row, Inbound) and row.state == "new"}
+        if threads or any(isinstance(row, Outbound | Alert) for row in added):
+            self.on_commit(threads)
+
+    def migrate(self) -> None:
+        with self._writer.begin() as connection:
+            if not self.is_sqlite:
+                connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+            command.upgrade(alembic_config(connection), "head")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def alembic_config(connection: Connection) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config
+
+
+@event.listens_for(Session, "transient_to_pending")
+def _note_added(db: Session, row: Row) -> None:
+    db.info.get("added", []).append(row)
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A deferred transaction that reads and then writes loses updates silently.
+    connection.exec_driver_sql(
+        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
+    )

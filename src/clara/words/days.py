@@ -43,6 +43,8 @@ _NEAR = {
     r"today|hoy|tonight|tonite|this (?:morning|afternoon|evening)|esta (?:manana|tarde|noche)": 0,
     r"yesterday|last night|ayer|anoche": -1,
 }
+# "How can I help you today?" names no day.
+_COURTESY = re.compile(r"\b(?:help|assist|do for|ayudar\w*)(?: you| with| anything| else)* (?:today|hoy)$")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b"
 _WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)})(?P<plural>(?<=day)s|(?<=[dg]o)s)?\b"
 _ORDINAL = "|".join(name.replace("-", "[- ]") for name in _ORDINALS)
@@ -209,7 +211,9 @@ def _is_no_weekday(match: re.Match[str]) -> bool:
     )
 
 
-def _near(match: re.Match[str], today: date) -> Day:
+def _near(match: re.Match[str], today: date) -> Day | None:
+    if _COURTESY.search(match.string, max(0, match.start() - 40), match.end()):
+        return None
     ahead = next(days for words, days in _NEAR.items() if re.fullmatch(words, match[0]))
     return Day(*match.span(), (today + timedelta(days=ahead),), said=frozenset({f"ahead {ahead}"}))
 

@@ -42,6 +42,7 @@ _UNIT_AFTER = [
     (re.compile(rf"{_BETWEEN}(?:{words})(?![a-z])"), unit, Decimal(scale)) for words, unit, scale in _UNITS
 ]
 _SIGN_BEFORE = re.compile(r"(?:\$|\busd) ?$")
+_FIELD_BEFORE = re.compile(r"(bed|bath)(?:room)?s\"?(?: ?[:=] ?| is )\"?$")
 _RATE_AFTER = re.compile(
     r" ?/ ?(?:mo|month|mes|yr|year)\b| (?:a|per|each|al|por) (?:month|mo|mes)\b| monthly| mensuales"
 )
@@ -153,6 +154,8 @@ def _figure(folded: str, numeral: Numeral) -> Figure | None:
     for pattern, unit, scale in _UNIT_AFTER:
         if match := pattern.match(folded, end):
             return Figure(value * scale, unit, start, match.end())
+    if field := _FIELD_BEFORE.search(folded, max(0, start - 16), start):
+        return Figure(value, "bedrooms" if field[1] == "bed" else "bathrooms", start, end)
     if words.endswith("grand") or (_RATE_AFTER.match(folded, end) and value >= 5):
         return Figure(value, "money", start, end)
     if words in ("one", "un", "una", "uno", "once") and not half:

@@ -3,12 +3,19 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
+from itertools import pairwise
 
 from clara.words.clocks import Clock, find_clocks, other_half
 from clara.words.days import Day, find_days
 from clara.words.numerals import fold
 
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n")
+_THROUGH = re.compile(r"\.? ?(?:-|to|through|thru|a|al) ?")
+_RUNS = {
+    r"weekdays?|weeknights?|m-f|entre semana": range(5),
+    r"(?<!this )(?<!next )weekends?|fines de semana": range(5, 7),
+    r"daily|every ?day|(?:7|seven) days a week|todos los dias": range(7),
+}
 _NEW_CLAUSE = re.compile(r"\b(?:and|or|but|to|not|instead|y|o|pero)\b")
 
 
@@ -20,6 +27,8 @@ class When:
     """The end of a part of the day or of a range. "From 2 to 4" is a range even where it means a move."""
     start: int = 0
     end: int = 0
+    day_span: tuple[int, int] | None = None
+    clock_span: tuple[int, int] | None = None
     last_day: date | None = None
     """The end of a run of days, such as "next week" or "March 3-5"."""
     other_days: tuple[date, ...] = ()
@@ -78,6 +87,20 @@ def find_whens(text: str, now: datetime) -> list[When]:
     return sorted((_when(day, clock) for day, clock in pairs), key=lambda when: (when.start, when.end))
 
 
+def weekdays_spanned(text: str) -> set[int]:
+    """The weekdays inside runs such as "Mon-Fri", "weekends" and "daily". Monday is 0."""
+    folded = fold(text)
+    spanned = {day for words, days in _RUNS.items() if re.search(rf"\b(?:{words})\b", folded) for day in days}
+    for first, last in pairwise(find_days(folded, date(2028, 1, 1))):
+        if (
+            first.weekday is not None
+            and last.weekday is not None
+            and _THROUGH.fullmatch(folded, first.end, last.start)
+        ):
+            spanned |= {(first.weekday + step) % 7 for step in range((last.weekday - first.weekday) % 7 + 1)}
+    return spanned
+
+
 def _gap(folded: str, one: Day | Clock, other: Day | Clock) -> str:
     return folded[min(one.end, other.end) : max(one.start, other.start)]
 
@@ -129,6 +152,7 @@ def _when(day: Day | None, clock: Clock | None) -> When:
         when = replace(
             when,
             day=day.readings[0],
+            day_span=(day.start, day.end),
             other_days=day.readings[1:],
             last_day=day.last,
             weekday=day.weekday,
@@ -141,6 +165,7 @@ def _when(day: Day | None, clock: Clock | None) -> When:
         when = replace(
             when,
             clock=clock.at,
+            clock_span=(clock.start, clock.end),
             until=clock.until,
             half_known=clock.half_known,
             part_of_day=clock.part_of_day,

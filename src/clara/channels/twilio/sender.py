@@ -111,7 +111,8 @@ class TwilioSender:
         # No pooled connection: one that went stale would turn a plain send into an unknown outcome.
         http = TwilioHttpClient(pool_connections=False, timeout=self._settings.timeout)
         token = self._settings.auth_token.get_secret_value()
-        client = Client(self._settings.account_sid, token, http_client=http, environment={"": ""})
+        client = Client(self._settings.account_sid, token, http_client=http)
+        client.edge = client.region = None  # From TWILIO_EDGE or TWILIO_REGION, they would rewrite the host.
         client.api.base_url = self._settings.base_url
         return client
 

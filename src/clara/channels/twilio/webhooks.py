@@ -1,15 +1,12 @@
 """Read what Twilio posts about texts and calls, and write the TwiML that answers it."""
 
-import base64
-import hashlib
-import hmac
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import urldefrag
 
-from twilio.request_validator import add_port, remove_port
+from twilio.request_validator import RequestValidator, get_signature_algorithm
 from twilio.twiml.voice_response import VoiceResponse
 
 from clara.channels.twilio.failures import failure
@@ -64,18 +61,12 @@ class Status:
 def is_signed(settings: TwilioSettings, url: str, form: Form, headers: Mapping[str, str]) -> bool:
     """`url` is the public one with its query, not the one that a proxy forwarded to."""
     token = settings.auth_token.get_secret_value()
-    signature = next((value for name, value in headers.items() if name.lower() == "x-twilio-signature"), "")
-    if not token or not signature:
-        return False
-    fields = "".join(name + form[name] for name in sorted(form))
-    parts = urlsplit(urldefrag(url).url)
-    # The library's validator knows only SHA-1; an account can choose SHA-256.
-    digests = (
-        hmac.digest(token.encode(), (signed_url + fields).encode(), algorithm)
-        for signed_url in (add_port(parts), remove_port(parts))
-        for algorithm in (hashlib.sha1, hashlib.sha256)
+    named = {name.lower(): value for name, value in headers.items()}
+    signature = named.get("x-twilio-signature", "")
+    algorithm = get_signature_algorithm(named.get("x-twilio-webhooks-signature-settings"))
+    return bool(
+        token and RequestValidator(token).validate(urldefrag(url).url, dict(form), signature, algorithm)
     )
-    return any(hmac.compare_digest(base64.b64encode(digest), signature.encode()) for digest in digests)
 
 
 def read_text(form: Form) -> Text:

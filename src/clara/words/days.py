@@ -131,7 +131,9 @@ def _real(year: int, month: int, nth: int) -> list[date]:
 
 
 def _forward(days: list[date], today: date) -> tuple[date, ...]:
-    return tuple(sorted(days, key=lambda day: (day < today, abs(day - today))))
+    """The next such day, then the last one unless it is long past."""
+    coming, past = [day for day in days if day >= today][:1], [day for day in days if day < today][-1:]
+    return (*coming, *(day for day in past if not coming or (today - day).days < 330))
 
 
 def _number(word: str) -> int:

@@ -42,12 +42,17 @@ _UNIT_AFTER = [
     (re.compile(rf"{_BETWEEN}(?:{words})(?![a-z])"), unit, Decimal(scale)) for words, unit, scale in _UNITS
 ]
 _SIGN_BEFORE = re.compile(r"(?:\$|\busd) ?$")
-_FIELD_BEFORE = re.compile(r"(bed|bath)(?:room)?s\"?(?: ?[:=] ?| is )\"?$")
+_FIELD_BEFORE = re.compile(r"(beds|bedrooms|baths|bathrooms|rent|price)\"?(?: ?[:=] ?| is )\"?$")
+_FIELDS: dict[str, Unit] = {"bed": "bedrooms", "bat": "bathrooms"}
+_ONLY_ONE = re.compile(
+    r"\b(?:just|only|up to|maximum of|limit of|limit is|limited to) one\b"
+    r"(?! (?:of|more|moment|sec|thing|that|who))"
+)
 _RATE_AFTER = re.compile(
     r" ?/ ?(?:mo|month|mes|yr|year)\b| (?:a|per|each|al|por) (?:month|mo|mes)\b| monthly| mensuales"
 )
 _CENTS_AFTER = re.compile(r" (?:and |y |con )?")
-_HALF_AFTER = re.compile(r"[ -](?:and[ -]a[ -]half|y medi[oa]|1/2)")
+_HALF_AFTER = re.compile(r"[ -](?:and[ -]a[ -]half|y medi[oa]|1/2)| ?½")
 _PHRASES: list[tuple[str, Unit, str]] = [
     (r"half an? year|medio ano", "months", "6"),
     (r"(?:a|one) year and a half|(?:un )?ano y medio", "months", "18"),
@@ -72,6 +77,8 @@ _LABEL = re.compile(
     r"(?:(?:\b(?:unit|apt|apartment|apartamento|unidad|suite|building|bldg)\.? #?|# ?)"
     r"(?P<named>[a-z]?-?\d+[a-z]?(?:-\d+[a-z]?)?)|(?<![$\w.,])(?P<alone>\d+[a-gj]|[a-z]-?\d+[a-z]?))(?![\w%]|[.,]\d)"
 )
+_FLOORS = {"ground": 1, "first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6}
+_FLOOR = re.compile(rf"\b(\d\d?(?:st|nd|rd|th)|{'|'.join(_FLOORS)})[ -]floor\b")
 _ALWAYS = re.compile(r"\b24/7\b|\b24 ?x ?7\b")
 _ANY_DAY = datetime(2028, 1, 1)  # A leap year, so that every date is real.
 
@@ -96,7 +103,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Label:
-    """Digits that name rather than count: a phone number, or a unit such as 5A."""
+    """Digits that name rather than count: a phone number, a floor, or a unit such as 5A."""
 
     name: str
     start: int
@@ -111,7 +118,11 @@ def find_labels(text: str) -> list[Label]:
         for match in _LABEL.finditer(folded)
         if not any(pattern.match(folded, match.end()) for pattern, _, _ in _UNIT_AFTER[3:]) or match["alone"]
     ]
-    return sorted(phones + units, key=lambda label: label.start)
+    floors = [
+        Label(f"floor{_FLOORS.get(match[1], match[1][:-2])}", *match.span())
+        for match in _FLOOR.finditer(folded)
+    ]
+    return sorted(phones + units + floors, key=lambda label: label.start)
 
 
 def find_figures(text: str) -> list[Figure]:
@@ -155,10 +166,11 @@ def _figure(folded: str, numeral: Numeral) -> Figure | None:
         if match := pattern.match(folded, end):
             return Figure(value * scale, unit, start, match.end())
     if field := _FIELD_BEFORE.search(folded, max(0, start - 16), start):
-        return Figure(value, "bedrooms" if field[1] == "bed" else "bathrooms", start, end)
+        return Figure(value, _FIELDS.get(field[1][:3], "money"), start, end)
     if words.endswith("grand") or (_RATE_AFTER.match(folded, end) and value >= 5):
         return Figure(value, "money", start, end)
-    if words in ("one", "un", "una", "uno", "once") and not half:
+    counts = any(match.end() == end for match in _ONLY_ONE.finditer(folded, max(0, start - 12), end + 8))
+    if words in ("one", "un", "una", "uno", "once") and not (half or counts):
         return None  # Far more often a pronoun or an article than a count.
     return Figure(value, "number", start, end)
 
@@ -172,12 +184,23 @@ def _joined(folded: str, figures: list[Figure]) -> list[Figure]:
         if last and last.unit == figure.unit == "money" and figure.value < 1 and _CENTS_AFTER.fullmatch(gap):
             joined[-1] = replace(last, value=last.value + figure.value, end=figure.end)
             continue
+        if last and _are_cents(folded, last, figure):
+            joined[-1] = replace(last, value=last.value + figure.value / 100, end=figure.end)
+            continue
         if last and last.unit == "number" and re.fullmatch(r"-? ?(?:-|to|or|and|o|a) ?", gap):
             own = find_numerals(folded[figure.start : figure.end])
             if own and last.value < own[0].value and folded[figure.start] != "$":
                 joined[-1] = replace(last, value=last.value * figure.value / own[0].value, unit=figure.unit)
         joined.append(figure)
     return joined
+
+
+def _are_cents(folded: str, dollars: Figure, after: Figure) -> bool:
+    """The end of "thirteen dollars forty-five"."""
+    if dollars.unit != "money" or after.unit != "number" or not 10 <= after.value < 100:
+        return False
+    said = folded[dollars.end - 1].isalpha() and _CENTS_AFTER.fullmatch(folded, dollars.end, after.start)
+    return bool(said) and folded[after.end : after.end + 1] in ("", ".")
 
 
 def figures_missing(text: str, source: str) -> list[str]:

@@ -41,7 +41,7 @@ _TOKEN = re.compile(
 )
 _JOINERS = ("and", "y")
 _ARTICLES = ("un", "una")
-_PLAIN = {"’": "'", "‘": "'", "–": "-", "—": "-", "‑": "-"}
+_PLAIN = {"’": "'", "‘": "'", "–": "-", "—": "-", "‑": "-", "\u00a0": " ", "\u202f": " "}
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Numeral:
 
 def fold(text: str) -> str:
     """Lower case without accents, one character for each, so that positions still hold."""
-    return "".join(_PLAIN.get(each) or unicodedata.normalize("NFKD", each)[0].lower()[0] for each in text)
+    return "".join(_PLAIN.get(each) or unicodedata.normalize("NFD", each)[0].lower()[0] for each in text)
 
 
 def find_numerals(folded: str) -> list[Numeral]:

@@ -66,7 +66,9 @@ class When:
 
     def includes_clock(self, clock: time) -> bool:
         if self.part_of_day and self.clock and self.until:
-            return abs(clock.hour - self.clock.hour) <= 1 or self.clock <= clock <= self.until
+            # People stretch the parts: 7 is still morning, and 5:30 is afternoon or evening.
+            earliest, latest = {8: (0, 11), 12: (12, 18)}.get(self.clock.hour, (16, 23))
+            return earliest <= clock.hour <= latest
         return self.clock is None or clock in self.clocks
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, permutations
 
 from clara.customers.guard.evidence import Block
 from clara.customers.guard.line import Line
@@ -15,6 +15,8 @@ _SMALL_COUNT = 20
 _SPANS = ("months", "days", "hours", "minutes")
 _IDIOMS = {(Decimal(24), "hours"), (Decimal(7), "days")}
 _PAIR = re.compile(r"\b(?:both|couple|pair|second|and (?:i|me)|me and|amb[oa]s|y yo)\b")
+_HALF = re.compile(r"\b(?:half|mitad)\b")
+_FIRST_MONTH = re.compile(r"\b(?:(?:first|a free) month|a month(?:'s| free| of)|primer mes)")
 _YEARLY = re.compile(r"\b(?:year|yearly|annual|annually|ano|anual)\b")
 
 
@@ -32,11 +34,14 @@ def check_figures(line: Line) -> Block | None:
 
 
 def check_labels(line: Line) -> Block | None:
-    """Phone numbers and unit names."""
+    """Phone numbers, unit names and floors."""
     known = _names(line) | {
         str(figure.value) for figure in line.fact_figures + find_figures(line.evidence.asked)
     }
+    floors = any(name.startswith("floor") for name in known)
     for label in find_labels(line.text):
+        if label.name.startswith("floor") and not floors:
+            continue
         if not any(
             name == label.name or (len(label.name) == 7 and name.endswith(label.name)) for name in known
         ):
@@ -51,6 +56,10 @@ def is_held(figure: Figure, line: Line) -> bool:
         figure.value == clock.hour % 12 for when in line.fact_whens for clock in when.clocks if when.bare
     ):
         return True
+    if (figure.value, figure.unit) == (1, "months") and any(
+        _FIRST_MONTH.search(fold(fact.text)) for fact in line.facts
+    ):
+        return True
     return any(map(figure.equals, line.fact_figures))
 
 
@@ -60,7 +69,7 @@ def is_worked_out(figure: Figure, line: Line) -> bool:
     if figure.unit in _SPANS and _is_wait(figure, line):
         return True
     if figure.unit == "money" or (figure.unit == "number" and figure.value > _SMALL_COUNT):
-        return figure.value in _money(line)
+        return any(figure.value == total for total, _ in workings(line))
     return figure.unit in _SPANS and any(
         figure.value == abs(a - b) for a, b in combinations(_values(line, figure.unit), 2)
     )
@@ -70,12 +79,19 @@ def asserts_customers_figure(figure: Figure, line: Line) -> bool:
     """A sentence may turn the customer's figure down, or set it beside the true one."""
     if not line.claim.kinds:
         return False
-    is_price = figure.unit in ("money", "percent")
     if not line.claims("fact", "renewal_accepted", "other_action"):
         return False
-    if not is_price:
-        return line.claims("renewal_accepted") and figure.unit == "months"
-    corrected = any(each.unit == figure.unit and is_held(each, line) for each in find_figures(line.draft))
+    priced = any(each.unit == "money" for each in find_figures(line.text))
+    # Their dog's weight is theirs to state. A price, or the term or home that it buys, is not.
+    if figure.unit in ("months", "bedrooms"):
+        if not (priced and _values(line, figure.unit)):
+            return line.claims("renewal_accepted") and figure.unit == "months"
+    elif figure.unit not in ("money", "percent") and not (figure.unit == "number" and figure.value > 900):
+        return False
+    corrected = any(
+        each.unit in (figure.unit, "money" if figure.unit == "number" else "") and is_held(each, line)
+        for each in find_figures(line.draft)
+    )
     return not (corrected and line.claim.supported)
 
 
@@ -106,21 +122,21 @@ def _values(line: Line, *units: str) -> list[Decimal]:
     return [figure.value for figure in line.fact_figures if figure.unit in units][:_MOST_TERMS]
 
 
-def _money(line: Line) -> set[Decimal]:
+def workings(line: Line) -> Iterator[tuple[Decimal, tuple[Decimal, ...]]]:
+    """Each amount that the facts' prices can rightly make, with the prices that make it."""
     prices = _values(line, "money") or _values(line, "number")
-    sums = {sum(terms, Decimal(0)) for size in (1, 2, 3, 4, 5) for terms in combinations(prices, size)}
-    simple = {
-        *prices,
-        *(abs(a - b) for a, b in combinations(prices, 2)),
-        *(a + b for a, b in combinations(prices, 2)),
-    }
-    multiples = {price * count for price in simple for count in _counts(line)}
-    shares = {round(price * rate / 100, 2) for price in prices for rate in _values(line, "percent")}
-    extras = {each + price for each in shares for price in prices} | {
-        price - each for each in shares for price in prices
-    }
-    extras |= {a * count + b for a in prices for b in prices for count in _counts(line) if a != b}
-    return sums | simple | multiples | shares | extras
+    pairs, counts = list(permutations(prices, 2)), set(_counts(line))
+    for size in range(2, 6):
+        yield from ((sum(terms, Decimal(0)), terms) for terms in combinations(prices, size))
+    yield from ((a - b, (a, b)) for a, b in pairs)
+    for count in counts:
+        yield from ((price * count, (price,)) for price in prices)
+        yield from (
+            (total, (a, b)) for a, b in pairs for total in (a * count + b, (a + b) * count, (a - b) * count)
+        )
+    for price in prices:
+        for share in (round(price * rate / 100, 2) for rate in _values(line, "percent")):
+            yield from ((total, (price,)) for total in (share, price + share, price - share))
 
 
 def _counts(line: Line) -> Iterator[Decimal]:
@@ -130,6 +146,11 @@ def _counts(line: Line) -> Iterator[Decimal]:
         if figure.unit in ("number", "times", *_SPANS) and 0 < figure.value <= 36:
             yield figure.value
     yield from _values(line, "times")
+    for months in _values(line, "months"):
+        if months <= 3:  # A deposit of so many months' rent, alone or with the first month.
+            yield from (months, months + 1)
+    if any(_HALF.search(fold(text)) for text in (said, *(fact.text for fact in line.facts))):
+        yield Decimal("0.5")
     if _PAIR.search(fold(said)):
         yield Decimal(2)
     if _YEARLY.search(fold(line.text)):

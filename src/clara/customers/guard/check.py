@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from clara.customers.guard import amounts, dates, deeds, subjects
 from clara.customers.guard.evidence import Block, Evidence
 from clara.customers.guard.line import FROM_STAFF, Line
+from clara.customers.guard.sentences import same_words, split_sentences
 from clara.customers.guard.statements import statement_for
 from clara.facts import Draft, Fact, Sentence
 from clara.minds.mind import Mind, MindUnreadable
-from clara.customers.guard.sentences import same_words, split_sentences
 from clara.words.times import find_whens
 
 

@@ -26,6 +26,11 @@ def check_tour_time(line: Line) -> Block | None:
     if not tours and (line.whens or not line.claims("tour_booked", "tour_moved")):
         return line.block("tour_time", "It confirms a tour, and the calendar has none for this customer.")
     whens = [part for when in line.whens for part in _clauses(when, line)]
+    if line.claims("tour_moved"):
+        whens = [
+            replace(when, clock=when.until, until=None) if when.until and not when.part_of_day else when
+            for when in whens
+        ]
     right = [when for when in whens if is_on_calendar(when, tours)]
     for when in whens:
         if when not in right and not _is_aside(when, right, line):
@@ -39,7 +44,16 @@ def check_tour_time(line: Line) -> Block | None:
 
 
 def check_dates(line: Line) -> Block | None:
+    if (
+        line.evidence.actions & {"tour_moved", "tour_cancelled"}
+        and line.claims("tour_moved", "tour_cancelled")
+        and not line.fact_whens
+    ):
+        return None  # The old time has left the calendar, and no fact gives it.
+    known = [*line.fact_whens, *line.asked_whens]
     for when in line.whens:
+        if not (line.claim.kinds or known or line.evidence.tours or when.at_odds):
+            continue  # It only suggests a time, and nothing says otherwise.
         if when.at_odds:
             detail = f"In {line.words(when.start, when.end)}, the weekday and the date disagree."
         elif not (_clock_held(when, line) and _day_held(when, line)):

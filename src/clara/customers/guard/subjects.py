@@ -1,29 +1,32 @@
 """A figure or time must be about the same thing in the sentence as in its fact.
 
-This blocks only the plain case: the words beside a value belong to another value of its kind, and none to its own.
+This blocks only the plain case: the words beside a value belong to another value of its kind,
+and none to its own.
 """
 
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
 
+from clara.customers.guard.amounts import workings
 from clara.customers.guard.evidence import Block
 from clara.customers.guard.line import Line
+from clara.customers.guard.sentences import split_sentences
 from clara.facts import Fact
 from clara.words.figures import find_figures, find_labels
 from clara.words.numerals import fold
-from clara.customers.guard.sentences import split_sentences
 from clara.words.times import find_whens, weekdays_spanned
 
 _CLAUSE_END = re.compile(r",\s|\s(?:and|or|but|plus|while|versus|vs\.?|than|y|o|pero|mas)\s|\s[-/]\s")
-_FILLER = frozenset(
-    """a about after all also an and any are as at be been before between but by can come comes cost costs could
-    day do does each every fee fees for from get go goes has have here how i if in is it its just ll m may me
-    month monthly months mo much must my need no not of on only or our out pay pays per price re run runs s so
-    start starts t that the their them then there these they this to until up us ve was we what when which will
-    with would you your yes charge charged rate resident residents open opens close closes available hour hours
-    al con de del el en es la las los mes para por que se son su un una""".split()  # noqa: SIM905
+_FILLER = re.compile(
+    "a|about|after|all|also|an|and|any|are|as|at|be|been|before|between|but|by|can|comes?|costs?|could|day|do"
+    "|does|each|every|fees?|for|from|get|go|goes|has|have|here|how|i|if|in|is|it|its|just|ll|m|may|me|months?"
+    "|monthly|mo|much|must|my|need|no|not|of|on|only|or|our|out|pays?|per|price|re|runs?|s|so|starts?|t|that"
+    "|the|their|them|then|there|these|they|this|to|until|up|us|ve|was|we|what|when|which|will|with|would|you"
+    "|your|yes|charged?|rate|residents?|opens?|closes?|available|hours?|d|within|one|time|total"
+    "|al|con|de|del|el|en|es|la|las|los|mes|para|por|que|se|son|su|un|una"
 )
 _IMPLIED = {
     "renewal_offer": "rent renew renewal lease term offer new",
@@ -37,6 +40,7 @@ class _Mention:
     values: frozenset[Hashable]
     start: int
     end: int
+    weekday: int | None = None
 
 
 @dataclass(frozen=True)
@@ -58,23 +62,28 @@ def check_subjects(line: Line) -> Block | None:
     drafted = _mentions(line.draft, now)
     for said in _subjects(line.text, now):
         kin = [each for each in held if each.mention.kind == said.mention.kind]
-        holders = [each for each in kin if each.mention.values & said.mention.values]
+        sources = set(said.mention.values)
+        if said.mention.kind == "money":
+            sources.update(
+                term for total, terms in workings(line) if total in said.mention.values for term in terms
+            )
+        holders = [each for each in kin if each.mention.values & sources]
         rivals = [each for each in kin if each not in holders]
         if not holders or not rivals:
             continue
         alone = sum(each.kind == said.mention.kind for each in drafted) == 1
         asked = frozenset(_words(line.evidence.asked, now)) if alone else frozenset()
-        if all(any(_belongs_to(rival, holder, said.words, asked) for rival in rivals) for holder in holders):
+        if all(any(_belongs_to(rival, holder, said, asked) for rival in rivals) for holder in holders):
             words = line.words(said.mention.start, said.mention.end)
             return line.block("number", f"The facts give {words} for something else.")
     return None
 
 
-def _belongs_to(rival: _Subject, holder: _Subject, said: frozenset[str], asked: frozenset[str]) -> bool:
+def _belongs_to(rival: _Subject, holder: _Subject, said: _Subject, asked: frozenset[str]) -> bool:
     theirs = [word for word in (*rival.own, *sorted(rival.shared)) if word not in holder.words]
     ours = holder.words - rival.words
     # A sentence that names neither thing is about what was asked.
-    words = said if said.intersection((*theirs, *ours)) else asked
+    words = said.words if said.words.intersection((*theirs, *ours)) else asked
     hits, own_hits = words.intersection(theirs), words & ours
     exact, own_exact = ({word for word in each if " " in word} for each in (hits, own_hits))
     if (
@@ -83,16 +92,23 @@ def _belongs_to(rival: _Subject, holder: _Subject, said: frozenset[str], asked: 
         and {word.split()[0] for word in exact} & {word.split()[0] for word in ours if " " in word}
     ):
         return True
-    return bool(hits) and not own_hits and (len(hits) > 1 or theirs[0] in hits)
+    if own_hits or not hits:
+        return False
+    # "Covered parking" may be the carport, though only the garage's fact says "parking".
+    renamed = any(word in hits and before not in rival.words for before, word in pairwise(said.own))
+    return len(hits) > 1 or theirs[0] in hits or (words is not asked and not renamed and not asked & ours)
 
 
 def _fact_subjects(fact: Fact, now: datetime) -> list[_Subject]:
     implied = frozenset(_words(_IMPLIED.get(fact.kind, ""), now))
     parts = [part for sentence in split_sentences(fact.text) for part in sentence.split(";")]
     found = [_subjects(part, now) for part in parts]
+    prices = {figure.value for figure in find_figures(fact.text) if figure.unit == "money"}
     subjects = []
     for subject in (subject for each in found for subject in each):
         kind = subject.mention.kind
+        if kind == "money" and subject.mention.values.isdisjoint(prices) and prices:
+            continue
         others = [
             part
             for part, each in zip(parts, found, strict=True)
@@ -127,11 +143,16 @@ def _subjects(text: str, now: datetime) -> list[_Subject]:
                 own = words
             elif not inside:
                 shared.update(words)
+        if mention.weekday is not None:
+            own.append(f"date {mention.weekday}")
         subjects.append(_Subject(mention, tuple(own), frozenset(shared)))
     return subjects
 
 
 def _mentions(text: str, now: datetime) -> list[_Mention]:
+    figures = [figure for figure in find_figures(text) if figure.unit not in ("bedrooms", "bathrooms")]
+    # Staff leave the dollar sign off every price or none, so a plain number beside a price is no price.
+    signed = any(figure.unit == "money" for figure in figures)
     found = [
         _Mention(
             "money" if figure.unit == "number" else figure.unit,
@@ -139,19 +160,26 @@ def _mentions(text: str, now: datetime) -> list[_Mention]:
             figure.start,
             figure.end,
         )
-        for figure in find_figures(text)
-        if figure.unit not in ("bedrooms", "bathrooms") and (figure.unit != "number" or figure.value >= 20)
+        for figure in figures
+        if figure.unit != "number" or (figure.value >= 20 and not signed)
     ]
     for when in find_whens(text, now):
         if when.clocks and when.clock_span:
-            found.append(_Mention("clock", frozenset(when.clocks), *when.clock_span))
+            found.append(
+                _Mention(
+                    "clock",
+                    frozenset(when.clocks),
+                    *when.clock_span,
+                    when.day.weekday() if when.day else None,
+                )
+            )
         if when.dated and when.day_span:
             found.append(_Mention("date", frozenset(when.days), *when.day_span))
     return found
 
 
 def _words(text: str, now: datetime) -> list[str]:
-    """Its telling words, stemmed. A value is one word whatever its spelling, and holds a space: "months 12"."""
+    """Its telling words, stemmed. A value is one word however it is spelled, with a space: "months 12"."""
     figures, labels, whens = find_figures(text), find_labels(text), find_whens(text, now)
     exact = [
         f"{'unit' if each.unit == 'number' else each.unit} {each.value.normalize():f}" for each in figures
@@ -166,6 +194,6 @@ def _words(text: str, now: datetime) -> list[str]:
     plain = [
         re.sub(r"(?:ing|ed|ly|al|es|e|s)$", "", match[0]) if len(match[0]) > 3 else match[0]
         for match in re.finditer(r"[a-z]+", fold(text))
-        if match[0] not in _FILLER and not any(start <= match.start() < end for start, end in spans)
+        if not _FILLER.fullmatch(match[0]) and not any(start <= match.start() < end for start, end in spans)
     ]
     return plain + exact

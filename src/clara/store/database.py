@@ -49,7 +49,7 @@ class Store:
             db.info["added"] = added
             yield db
         threads = {row.thread for row in added if isinstance(row, Inbound) and row.state == "new"}
-        if threads or any(isinstance(row, Outbound | Alert) for row in added):
+        if threads or db.info.get("outbox") or any(isinstance(row, Outbound | Alert) for row in added):
             self.on_commit(threads)
 
     def migrate(self) -> None:

@@ -1,0 +1,5 @@
+"""`python -m clara`."""
+
+from clara.cli import main
+
+main()

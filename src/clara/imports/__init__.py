@@ -1,0 +1,1 @@
+"""Reading company files, policy sheets and report exports into the store."""

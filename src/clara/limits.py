@@ -1,0 +1,14 @@
+"""Limits on what Clara takes in, set well above real use. docs/operations.md explains each."""
+
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Limits(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="CLARA_LIMIT_", frozen=True)
+
+    message_characters: int = Field(8_000, gt=0)
+    texts_an_hour: int = Field(60, gt=0)
+    emails_an_hour: int = Field(20, gt=0)
+    staff_messages_an_hour: int = Field(300, gt=0)
+    model_tokens_a_day: int = Field(20_000_000, gt=0)

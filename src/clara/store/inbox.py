@@ -1,0 +1,23 @@
+"""The inbox as a queue: what is unfinished, and marking it done."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from clara.store.tables import Inbound, Step
+
+
+def next_in(db: Session, thread: str) -> Inbound | None:
+    waiting = select(Inbound).filter_by(state="new", thread=thread)
+    return min(db.scalars(waiting), key=lambda row: row.arrival, default=None)
+
+
+def unfinished_threads(db: Session) -> list[str]:
+    return list(db.scalars(select(Inbound.thread).filter_by(state="new").distinct()))
+
+
+def finish(db: Session, inbox_ids: Sequence[str]) -> None:
+    """The last thing that a turn does. Its stored steps have no further use."""
+    db.execute(update(Inbound).where(Inbound.id.in_(inbox_ids)).values(state="done"))
+    db.execute(delete(Step).where(Step.inbox_id.in_(inbox_ids)))

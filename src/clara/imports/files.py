@@ -1,0 +1,27 @@
+"""Opening a file that a person named."""
+
+from pathlib import Path
+
+from clara.errors import ClaraError
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise ClaraError(f"{path} cannot be read: {error.strerror}.") from None
+    if len(data) > most:
+        raise ClaraError(f"{path} is over the limit of {most // 1_000_000} MB. Split it into smaller files.")
+    return data
+
+
+def read_text(path: Path, most: int) -> str:
+    data = read_bytes(path, most)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ClaraError(
+            f'{path}, line {line}: this is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").'
+        ) from None

@@ -135,7 +135,7 @@ def workings(line: Line) -> Iterator[tuple[Decimal, tuple[Decimal, ...]]]:
             (total, (a, b)) for a, b in pairs for total in (a * count + b, (a + b) * count, (a - b) * count)
         )
     for price in prices:
-        for share in (round(price * rate / 100, 2) for rate in _values(line, "percent")):
+        for share in (Decimal(round(price * rate)) / 100 for rate in _values(line, "percent")):
             yield from ((total, (price,)) for total in (share, price + share, price - share))
 
 

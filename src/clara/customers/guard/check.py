@@ -4,6 +4,7 @@ A model reads what each sentence claims. Everything else is compared exactly.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from clara.customers.guard import amounts, dates, deeds, subjects
 from clara.customers.guard.evidence import Block, Evidence
@@ -12,7 +13,8 @@ from clara.customers.guard.sentences import same_words, split_sentences
 from clara.customers.guard.statements import statement_for
 from clara.facts import Draft, Fact, Sentence
 from clara.minds.mind import Mind, MindUnreadable
-from clara.words.times import find_whens
+
+_SIGNATURE = "Clara"
 
 
 def check(draft: Draft, evidence: Evidence, mind: Mind) -> Block | None:
@@ -39,7 +41,7 @@ def check_declared(draft: Draft, evidence: Evidence) -> Block | None:
 
 
 def check_line(line: Line) -> Block | None:
-    if _quoted(line.text, line.facts):
+    if _quoted(line):
         return deeds.check_named_promise(line, quoted=True) or dates.check_tour_time(line)
     return (
         deeds.check_actions(line)
@@ -60,30 +62,34 @@ def check_support(line: Line) -> Block | None:
     return None
 
 
-def _quoted(text: str, facts: Sequence[Fact]) -> list[Fact]:
-    return [fact for fact in facts if same_words(text, fact.text)]
+def _quoted(line: Line) -> list[Fact]:
+    return [fact for fact in line.facts if same_words(line.text, fact.text)]
 
 
-def _needs_reading(text: str, facts: Sequence[Fact], evidence: Evidence) -> bool:
+def _needs_reading(line: Line) -> bool:
     """A fact row, word for word, is its own proof, unless staff put a teammate or a time in it."""
-    quoted = _quoted(text, facts)
+    if same_words(line.text, _SIGNATURE):
+        return False
+    quoted = _quoted(line)
     if not all(fact.kind in FROM_STAFF for fact in quoted):
         return False
-    return not quoted or deeds.names_teammate(text, evidence.team) or bool(find_whens(text, evidence.now))
+    return not quoted or deeds.names_teammate(line.text, line.evidence.team) or bool(line.whens)
 
 
 def _read(draft: Draft, evidence: Evidence, mind: Mind) -> list[Line]:
-    declared = [
-        (sentence.text, tuple(fact for fact in evidence.facts if fact.id in sentence.fact_ids))
-        for sentence in draft.sentences
+    lines = [
+        Line(
+            each.text,
+            tuple(fact for fact in evidence.facts if fact.id in each.fact_ids),
+            draft.text,
+            evidence,
+        )
+        for each in draft.sentences
     ]
-    unread = [(text, facts) for text, facts in declared if _needs_reading(text, facts, evidence)]
+    unread = list(filter(_needs_reading, lines))
     if not unread:
         return []
-    claims = mind.claims(evidence.asked, [statement_for(text, facts, evidence) for text, facts in unread])
+    claims = mind.claims(evidence.asked, [statement_for(line) for line in unread])
     if len(claims) != len(unread):
         raise MindUnreadable(f"{len(unread)} sentences were sent, and {len(claims)} readings came back")
-    return [
-        Line(text, facts, claim, draft.text, evidence)
-        for (text, facts), claim in zip(unread, claims, strict=True)
-    ]
+    return [replace(line, claim=claim) for line, claim in zip(unread, claims, strict=True)]

@@ -19,6 +19,8 @@ def is_on_calendar(when: When, tours: Sequence[datetime]) -> bool:
 
 def check_tour_time(line: Line) -> Block | None:
     tours = line.evidence.tours
+    if not tours and "tour_cancelled" in line.evidence.actions and line.claim.supported:
+        return None  # It names the tour that was just cancelled.
     if line.claims("tour_cancelled") or not (
         line.claims("tour_time", "tour_booked", "tour_moved") or _echoes_request(line)
     ):

@@ -10,6 +10,7 @@ from clara.words.figures import Figure, find_figures
 from clara.words.times import When, find_whens
 
 FROM_STAFF = ("taught", "one_off")
+_UNREAD = Claim(kinds=(), supported=False)
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,9 @@ class Line:
     text: str
     facts: tuple[Fact, ...]
     """Those that its writer declared."""
-    claim: Claim
     draft: str
     evidence: Evidence
+    claim: Claim = _UNREAD
 
     def claims(self, *kinds: ClaimKind) -> bool:
         return any(kind in self.claim.kinds for kind in kinds)

@@ -1,8 +1,9 @@
-"""What the mind is shown for a sentence: its declared facts, and what the calendar and this turn add."""
+"""What the mind is shown for a sentence: its declared facts, and what code has already established."""
 
 from datetime import datetime
 
-from clara.customers.guard.evidence import Evidence
+from clara.customers.guard.amounts import is_held, is_worked_out
+from clara.customers.guard.line import Line
 from clara.facts import Action, Fact
 from clara.minds.judgments.claims import Statement
 from clara.words.figures import find_figures
@@ -17,8 +18,16 @@ _DONE: dict[Action, str] = {
 }
 
 
-def statement_for(text: str, facts: tuple[Fact, ...], evidence: Evidence) -> Statement:
-    rows = [fact.model_copy(update={"text": _respelled(fact.text, text, evidence.now)}) for fact in facts]
+def statement_for(line: Line) -> Statement:
+    text, evidence = line.text, line.evidence
+    rows = [
+        fact.model_copy(update={"text": _respelled(fact.text, text, evidence.now)}) for fact in line.facts
+    ]
+    rows += [
+        Fact(id=f"sum_{place}", kind="record", text=f"That works out to {text[figure.start : figure.end]}.")
+        for place, figure in enumerate(find_figures(text), 1)
+        if not is_held(figure, line) and is_worked_out(figure, line)
+    ]
     rows += [Fact(id=action, kind="action", text=_DONE[action]) for action in sorted(evidence.actions)]
     for place, tour in enumerate(evidence.tours, 1):
         when = f"{tour:%A, %B} {tour.day} at {tour.hour % 12 or 12}:{tour:%M %p}"

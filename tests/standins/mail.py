@@ -233,6 +233,12 @@ class Dovecot:
                 path.unlink()
         self.start()
 
+    def damage(self, text):
+        """Make the stored mail that holds `text` unreadable to the server."""
+        for path in (self._home / "mail").rglob("*,S=*"):
+            if text.encode() in path.read_bytes():
+                path.chmod(0)
+
     def client(self):
         client = imaplib.IMAP4("127.0.0.1", self.port, timeout=20)
         client.login(self.address, PASSWORD)

@@ -8,6 +8,7 @@ from lxml import etree  # type: ignore[import-untyped]
 
 from clara.channels.mail import limits
 
+_CELL = "\0"
 _UNSEEN = {"head", "script", "style", "title", "template", "s", "strike", "del"}
 _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "table", "ul", "ol", "pre"}
 _LINES = {"div", "tr", "li", "dt", "dd", "hr", "section", "article", "header", "footer", "center", "address"}
@@ -51,7 +52,7 @@ class _Renderer:
             elif _HISTORY.search(f"{attributes.get('id', '')} {attributes.get('class', '')}"):
                 self._whole_line("-----Original Message-----")
             elif tag in ("td", "th", "li"):
-                self._line.append("- " if tag == "li" else " ")
+                self._line.append("- " if tag == "li" else _CELL)
         # Gmail's indent button also makes a blockquote, without the bar.
         indent = "border:none" in style and "border-left" not in style and attributes.get("type") != "cite"
         self._open.append(
@@ -93,7 +94,9 @@ class _Renderer:
         self._end_line()
 
     def _end_line(self, even_empty: bool = False) -> None:
-        text = " ".join("".join(self._line).split())
+        cells = (" ".join(cell.split()) for cell in "".join(self._line).split(_CELL))
+        text = "\t".join(cell for cell in cells if cell)
         self._line = []
         if text or even_empty:
+            limits.within(len(self._lines), limits.MAX_BODY_LINES, "lines of text")
             self._lines.append("> " * min(self._open[-1].quotes, 3) + text)

@@ -154,10 +154,15 @@ class Mailbox:
         which = f"the mail that arrived {mail.arrived:%Y-%m-%d %H:%M} UTC"
         if mail.size > MAX_BYTES:
             return Fetched(cursor, None, f"{which} has {mail.size:,} bytes, over the limit of {MAX_BYTES:,}")
-        status, lines = client.uid("FETCH", str(mail.uid), "(BODY.PEEK[])")
-        raw = next((line[1] for line in lines if isinstance(line, tuple)), None)
-        if status == "OK" and (raw is not None or lines == [None]):
-            return Fetched(cursor, raw)  # None when someone has just deleted it.
+        # Dovecot hangs up on a mail that it cannot read, so a broken connection counts as a refusal.
+        with suppress(*_BROKEN):
+            status, lines = client.uid("FETCH", str(mail.uid), "(BODY.PEEK[])")
+            raw = next((line[1] for line in lines if isinstance(line, tuple)), None)
+            if status == "OK" and raw is not None:
+                return Fetched(cursor, raw)
+            client.noop()
+            if not _list(client, str(mail.uid)):
+                return Fetched(cursor, None)  # Someone has just deleted it.
         self._refusals[validity, mail.uid] += 1
         if self._refusals[validity, mail.uid] < DOWNLOAD_ATTEMPTS:
             raise MailboxUnavailable(f"The IMAP server would not hand over {which}. Clara will ask again.")

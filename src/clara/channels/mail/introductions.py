@@ -10,8 +10,10 @@ _MARK = re.compile(r"\s*[>|]")
 
 _ADDRESS = re.compile(r"\w@\w")
 _BRACKETED = re.compile(r"[<\[(] ?(?:mailto:)?[^\s<>@]+@[^\s<>]+ ?[>\])]")
+_ENDS_WITH_ADDRESS = re.compile(r"(?<![^\s<])[^\s<@]+@[^\s>]+(?: ?>)? ?[:：]?$")
 _TIME = re.compile(r"(?<!\d)\d{1,2}[:.h]\d\d(?!\d)")
 _DATE = re.compile(r"(?<!\d)(?:(?:19|20)\d\d|\d{1,2}[./-]\d{1,2}[./-]\d\d)(?!\d)")
+_DAY = re.compile(rf"{_DATE.pattern}|\b\w{{3,9}}\.?, (?:\w{{3,9}} )?\d")
 _WROTE = (
     r"(?:\b(?:wrote|writes|escribi[óo]|escreveu|va escriure|a écrit|ha scritto|schrieb|geschrieben|schreef"
     r"|geschreven|skrev|kirjoitti|napisał\w?|pisze|napsal\w?|napísal\w?|a scris|írta|yazdı|έγραψε"
@@ -24,13 +26,17 @@ _OPENER = re.compile(
     r"|[在于]|\d{1,4}[./年년-] ?\d|\w{2,9}\.?,? \d{1,2}\.? \w{3,10}\.?,? \d{4})"
 )
 _TITLES = (
-    r"(?:original|forwarded|reply|previous|replied) (?:message|e-?mail|appointment)|forwarded (?:message )?(?:by|from) .*"
+    r"(?:original|forwarded|reply|previous|replied) (?:message|e-?mail|appointment)"
+    r"|forwarded (?:message )?(?:by|from) .*"
     r"|original|mensaje (?:original|reenviado)|mensagem (?:original|encaminhada|reencaminhada)"
     r"|(?:message|e-?mail|courriel) (?:d['’]origine|original|transféré)|messaggio (?:originale|inoltrato)"
-    r"|(?:ursprüngliche|weitergeleitete|original)[ -]?nachricht|(?:oorspronkelijk|origineel|doorgestuurd) bericht"
-    r"|(?:ursprungligt|vidarebefordrat) meddelande|(?:oprindelig|opprinnelig|videresendt) (?:meddelelse|melding)"
+    r"|(?:ursprüngliche|weitergeleitete|original)[ -]?(?:nachricht|e-mail|daten)"
+    r"|(?:oorspronkelijk|origineel|doorgestuurd) bericht"
+    r"|(?:ursprungligt|vidarebefordrat) meddelande"
+    r"|(?:oprindelig|opprinnelig|videresendt) (?:meddelelse|melding)"
     r"|(?:alkuperäinen|välitetty) viesti|wiadomość oryginalna|oryginalna wiadomość|původní (?:zpráva|e-mail)"
-    r"|(?:исходное|пересылаемое|пересланное) сообщение|(?:原始|转发的?|回复的原)[邮郵]件|元のメッセージ|원본 (?:메시지|메일)"
+    r"|(?:исходное|пересылаемое|пересланное) сообщение"
+    r"|(?:原始|转发的?|回复的原)[邮郵]件|元のメッセージ|원본 (?:메시지|메일)"
 )
 _SEPARATOR = re.compile(
     rf"[-_=—‐*]{{2,}} ?(?:{_TITLES}) ?[-_=—‐*]*|(?:begin )?(?:{_TITLES}) ?:|original message"
@@ -38,13 +44,17 @@ _SEPARATOR = re.compile(
     re.IGNORECASE,
 )
 _FIELDS = {
-    "from": "from|de|von|van|da|från|fra|od|от|от кого|від|lähettäjä|feladó|kimden|de la|từ|发件人|寄件者|差出人|보낸 ?사람",
-    "sent": "sent|enviado|enviado el|enviada|enviada em|envoyé|gesendet|verzonden|inviato|skickat|sendt|wysłano"
+    "from": "from|de|von|van|da|från|fra|od|от|от кого|від"
+    "|lähettäjä|feladó|kimden|de la|từ|发件人|寄件者|差出人|보낸 ?사람",
+    "sent": "sent|enviado|enviado el|enviada|enviada em|envoyé"
+    "|gesendet|verzonden|inviato|skickat|sendt|wysłano"
     "|odesláno|отправлено|lähetetty|elküldve|gönderildi|发送时间|送信日時|보낸 날짜",
     "date": "date|fecha|data|datum|dato|дата|tarih|päivämäärä|日期|时间|日時|날짜",
-    "to": "to|para|à|a|pour|an|aan|till|til|do|komu|кому|vastaanottaja|címzett|kime|收件人|收件者|宛先|받는 ?사람"
+    "to": "to|para|à|a|pour|an|aan|till|til|do|komu|кому"
+    "|vastaanottaja|címzett|kime|收件人|收件者|宛先|받는 ?사람"
     "|cc|bcc|cco|kopie|kopia|копия|抄送|reply[- ]to|responder a|répondre à|antwort an|sent by|importance",
-    "subject": "subject|asunto|assunto|objet|sujet|betreff|onderwerp|oggetto|ämne|emne|temat|předmět|тема|aihe"
+    "subject": "subject|asunto|assunto|objet|sujet|betreff"
+    "|onderwerp|oggetto|ämne|emne|temat|předmět|тема|aihe"
     "|tárgy|konu|主题|主旨|件名|제목",
 }
 _FIELD = re.compile(
@@ -117,7 +127,8 @@ def attribution(lines: Sequence[str], start: int) -> int:
     """How many lines from `start` say "On some day, someone wrote:", or 0."""
     text = lines[start].strip()
     # A wrapped one is joined only when it starts like one, or an answer just above would go with it.
-    opens = _OPENER.match(text) and re.search(r"\d", text) and not re.search(r"(?<![ .][mM])[.!?]$", text)
+    begun = _OPENER.match(text) or (_HAS_WROTE.search(text) and _BRACKETED.search(text))
+    opens = begun and _DAY.search(text) and not re.search(r"(?<![ .][mM])[.!?]$", text)
     for end in range(start + 1, min(start + 8, len(lines)) + 1):
         if len(text) > _LONGEST:
             break
@@ -131,7 +142,9 @@ def attribution(lines: Sequence[str], start: int) -> int:
         line = lines[end].strip()
         continues = in_address or only_verb or (following.startswith("<") and len(following) < 2)
         wraps = opens and line and end - start < 3 and not _MARK.match(line)
-        if not continues and (not wraps or (_OPENER.match(line) and _DATE.search(line))):
+        if not continues and (
+            not wraps or (_DATE.search(line) and (_OPENER.match(line) or _DATE.search(text)))
+        ):
             break
         text = f"{text} {line}".strip()
     return 0
@@ -149,8 +162,13 @@ def _attributes(text: str, quote_follows: bool) -> bool:
         return bool(quote_follows or _is_stamp(text) or _BRACKETED.search(text))
     if colon and quote_follows:
         return bool(_is_stamp(text) or _BRACKETED.search(text) or (dated and addressed))
-    if dated and _BRACKETED.search(text) and (colon or text.endswith(">")):
-        return bool(quote_follows or (colon and _TIME.search(text)) or text[0].isdigit())
+    if colon and _is_stamp(text) and _BRACKETED.search(text):
+        return True
+    # Without a verb it is a date and then a sender, with no room for a sentence between them.
+    if dated and dated.start() < 30 and (sender := _ENDS_WITH_ADDRESS.search(text)):
+        between = re.findall(r"[^\W\d]+", text[dated.end() : sender.start()])
+        bare = text[0].isdigit() and "," not in text and len(between) <= 4
+        return bool(quote_follows or (colon and _is_stamp(text)) or (bare and sender[0].endswith(">")))
     return False
 
 

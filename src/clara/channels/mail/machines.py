@@ -20,15 +20,18 @@ _ROBOT = re.compile(
 )
 # Servers write these subjects themselves. They count only at the start, so never after "Re:".
 _BOUNCE_SUBJECT = re.compile(
-    r"\W*(?:undeliver|returned mail|failure notice|non[- ]?delivery|message (?:not|un)delivered|no se puede entregar"
+    r"\W*(?:undeliver|returned mail|failure notice|non[- ]?delivery"
+    r"|message (?:not|un)delivered|no se puede entregar"
     r"|(?:e?mail |message )?delivery (?:status|fail|has failed|delayed|report|notification|problem|error)"
     r"|mail (?:system error|failed|could not)|warning: (?:message|could not send)|non remis|unzustellbar)",
     re.IGNORECASE,
 )
 _AUTO_SUBJECT = re.compile(
-    r"\W*(?:automatic reply|auto(?:mated|matic)?[- _]?(?:reply|respon[sd]\w*)|out of (?:the )?office auto ?reply"
+    r"\W*(?:automatic reply|auto(?:mated|matic)?[- _]?(?:reply"
+    r"|respon[sd]\w*)|out of (?:the )?office auto ?reply"
     r"|respuesta automática|resposta automática|réponse automatique|automatische antwort|risposta automatica"
-    r"|automatisch antwoord|automatiskt? svar|autosvar|abwesenheitsnotiz|автоматический ответ|自动回复|自動応答)"
+    r"|automatisch antwoord|automatiskt? svar|autosvar"
+    r"|abwesenheitsnotiz|автоматический ответ|自动回复|自動応答)"
     r" ?(?:[:：\]–-]|$)|(?-i:AUTO): .* is out of the office|out of (?:the )?office\W+re:",
     re.IGNORECASE,
 )
@@ -58,7 +61,7 @@ def kind_of(message: Message, body: str) -> Kind:
     if report == "delivery-status" or (types & _STATUS_PARTS and not _FORWARD_SUBJECT.match(subject)):
         actions = {action for action, _ in _statuses(message)}
         return "receipt" if actions and actions <= {"delivered", "relayed", "expanded"} else "bounce"
-    if _is_unstructured_bounce(message, subject):
+    if _is_unstructured_bounce(message, subject, body):
         return "bounce"
     if re.match(r"\s*\[\w+\]\s.{1,80} reacted to your message:", body):
         return "receipt"
@@ -100,7 +103,7 @@ def is_robot(address: str) -> bool:
     return bool(_ROBOT.search(address))
 
 
-def failed_addresses(message: Message) -> tuple[str, ...]:
+def failed_addresses(message: Message, body: str) -> tuple[str, ...]:
     """Who the bounce gives up on for good."""
     if statuses := _statuses(message):
         found = [address for action, address in statuses if action.startswith("fail")]
@@ -108,7 +111,7 @@ def failed_addresses(message: Message) -> tuple[str, ...]:
         found = []
     else:
         found = [address for _, address in mime.addresses(message, "X-Failed-Recipients")]
-        found = found or _guessed_failures(message)
+        found = found or _guessed_failures(message, body)
     return tuple(dict.fromkeys(address for address in found if "@" in address))
 
 
@@ -125,7 +128,7 @@ def original_ids(message: Message, body: str) -> list[str]:
     return found + re.findall(r"(?im)^[ >]*Message-ID:\s*(<[^<>\s]+>)", body)
 
 
-def _is_unstructured_bounce(message: Message, subject: str) -> bool:
+def _is_unstructured_bounce(message: Message, subject: str, body: str) -> bool:
     sender = mime.header(message, "From")
     if _DAEMON.search(sender) or "X-Failed-Recipients" in message:
         return not _AUTO_SUBJECT.match(subject)
@@ -133,17 +136,24 @@ def _is_unstructured_bounce(message: Message, subject: str) -> bool:
     automatic = _no_return_path(message) or bool(_auto_submitted(message))
     if _BOUNCE_SUBJECT.match(subject):
         return postmaster or automatic or is_robot(sender.lower().rpartition("<")[2]) or "@" not in sender
-    if says_auto_reply(message) and not postmaster:
-        return False
-    return (postmaster and automatic) or ((postmaster or automatic) and bool(_guessed_failures(message)))
+    if postmaster and automatic:
+        return True
+    server_said = re.search(r"\b5\d\d[ -]|\b5\.\d\.\d", body)
+    suspect = (postmaster or automatic) and server_said and not says_auto_reply(message)
+    return bool(suspect and _guessed_failures(message, body))
 
 
-def _guessed_failures(message: Message) -> list[str]:
+def _guessed_failures(message: Message, body: str) -> list[str]:
+    """From a notice in a server's own layout. The returned mail below it names other people too."""
+    notice = re.split(r"(?im)^(?:Received|Return-Path|Message-ID):", body[:20_000])[0].lower()
     try:
-        _, permanent = all_failures(message)
-    except Exception:  # Its detectors each assume one server's layout; the mail is still a bounce.
+        temporary, permanent = all_failures(message)
+    except Exception:  # Its detectors each assume one layout; the mail is still a bounce.
         return []
-    return sorted(address.decode(errors="replace").lower() for address in permanent)
+    if temporary or permanent:
+        guesses = sorted(address.decode(errors="replace").lower() for address in permanent)
+        return [address for address in guesses if address in notice]
+    return re.findall(r"(?m)^[ \t<]*([\w.+-]+@[\w-]+(?:\.[\w-]+)+)", notice)
 
 
 def _statuses(message: Message) -> list[tuple[str, str]]:

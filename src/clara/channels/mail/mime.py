@@ -25,6 +25,7 @@ _REALLY = {
     "windows-874": "cp874",
 }
 _INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|"
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffc\ud800-\udfff]"
 )
 
@@ -48,6 +49,8 @@ class _Part(Message):
     def set_raw(self, name: str, value: str) -> None:
         self.seen["headers"] += 1
         within(self.seen["headers"], limits.MAX_HEADERS, "headers")
+        self.seen["characters"] += len(value)
+        within(self.seen["characters"], limits.MAX_ALL_HEADERS_CHARACTERS, "characters of headers")
         within(len(value), limits.MAX_HEADER_CHARACTERS, "characters in one header")
         # Headers may hold raw UTF-8 (RFC 6532), which the parser would turn into question marks.
         super().set_raw(name, value if value.isascii() else decode(value.encode("ascii", "surrogateescape")))

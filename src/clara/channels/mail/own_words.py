@@ -67,7 +67,11 @@ def _typed_into(quoted: str, messages: list[list[_Word]], with_ending: bool) -> 
 
 def _quotes(text: str, hers: list[_Word]) -> list[_Quote]:
     theirs = _words(text)
-    matcher = SequenceMatcher(None, [w.key for w in theirs], [w.key for w in hers], autojunk=False)
+    their_keys, her_keys = [word.key for word in theirs], [word.key for word in hers]
+    # Aligning is slow, and most of what she sent has not one phrase in the reply.
+    if _phrases(her_keys).isdisjoint(_phrases(their_keys)):
+        return []
+    matcher = SequenceMatcher(None, their_keys, her_keys, autojunk=False)
     runs = (_whole_sentences(text, theirs, hers, *block) for block in matcher.get_matching_blocks())
     found = [quote for quote in runs if quote]
     count = _count(found)
@@ -98,6 +102,10 @@ def _whole_sentences(
             asks = "?" in her.after
             return _Quote(pairs[first][0].start, end, her_at + first, her_at + last, asks)
     return None
+
+
+def _phrases(keys: list[str]) -> set[tuple[str, ...]]:
+    return set(zip(*(keys[skip:] for skip in range(SENTENCE_WORDS)), strict=False))
 
 
 def _count(quotes: list[_Quote]) -> int:

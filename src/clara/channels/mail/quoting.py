@@ -51,6 +51,10 @@ def _scan(lines: list[str]) -> tuple[list[str], list[str], list[str]]:
             in_footer = False
         elif line.strip() and (introduced := _introduction(lines, at)):
             at, has_headers = introduced
+            if not (has_headers or has_words) and (length := _indented(lines, at)):
+                marked += lines[at : at + length]
+                at += length
+                continue
             if has_headers or at == len(lines) or not lines[at].lstrip().startswith((">", "|")):
                 return _trimmed(new), marked, lines[at:]
             marks = ">" + lines[at].lstrip()[0]
@@ -80,6 +84,17 @@ def _skip_blank(lines: list[str], at: int) -> int:
     while at < len(lines) and not lines[at].strip():
         at += 1
     return at
+
+
+def _indented(lines: list[str], start: int) -> int:
+    """How many lines are quoted by indenting them, as older Outlook for Mac does."""
+    rest = range(start, len(lines))
+    return (
+        next(
+            (at for at in rest if lines[at].strip() and not lines[at].startswith(("    ", "\t"))), len(lines)
+        )
+        - start
+    )
 
 
 def _is_marked(lines: list[str], at: int, marks: str) -> bool:

@@ -77,10 +77,12 @@ def _read(message: Message, authserv_id: str) -> Mail:
     own_mail = any(address == sender for _, address in mime.addresses(message, "X-Loop"))
 
     lead = None
-    generated = kind == "auto_reply" and not machines.says_auto_reply(message) and not parents
+    subject = mime.header(message, "Subject")
+    answers = bool(parents) or subject.lower().startswith("re:")
+    generated = kind == "auto_reply" and not machines.says_auto_reply(message) and not answers
     if (kind == "human" or generated) and not own_mail:
         # A form's own From and Subject lines look like history, so a site's first mail is read whole.
-        whole = not parents and (generated or machines.is_robot(sender) or reply_to[1] not in ("", sender))
+        whole = not answers and (generated or machines.is_robot(sender) or reply_to[1] not in ("", sender))
         text = body[: limits.MAX_NEW_CHARACTERS] if whole else words.new
         lead = find_lead(text, sender, reply_to, listed=listed, generated=generated)
     if kind in ("bounce", "receipt"):
@@ -92,7 +94,7 @@ def _read(message: Message, authserv_id: str) -> Mail:
     return Mail(
         kind="human" if lead else kind,
         text=words.new,
-        subject=mime.header(message, "Subject"),
+        subject=subject,
         sender=sender,
         sender_name=sender_name,
         reply_to=reply_to[1],
@@ -102,7 +104,7 @@ def _read(message: Message, authserv_id: str) -> Mail:
         references=tuple(references),
         authenticated=len(senders) == 1 and is_authenticated(message, sender, authserv_id),
         bulk=unanswerable and lead is None,
-        failed=machines.failed_addresses(message) if kind == "bounce" else (),
+        failed=machines.failed_addresses(message, body) if kind == "bounce" else (),
         attachments=mime.attachments(message),
         lead=lead,
         quoted=words.quoted,

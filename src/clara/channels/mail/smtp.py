@@ -20,7 +20,7 @@ MAX_REFERENCES = 20
 _ID = re.compile(r"<?([!-;=?-~]{1,900})>?")
 
 
-class _Policy(policy.EmailPolicy):  # type: ignore[type-arg]
+class _Policy(policy.EmailPolicy):
     """Python encodes an id too long for a line, as Outlook's are, and that breaks the thread."""
 
     def fold_binary(self, name: str, value: str) -> bytes:

@@ -29,7 +29,8 @@ _TAPBACK = re.compile(
               | Reacted\ (?:with\ a\ sticker|\W{1,12})\ to | Removed\ (?:an?\ [\w\ ]{1,20}|\W{1,12})\ from
               | Le\ (?:gust[óa]|encant[óa]) | No\ le\ gust[óa] | Le\ (?:hizo\ gracia|dio\ risa) | Enfatiz[óa]
               | [^\w\s]{1,12}\ ?\ to )
-            \ (?: [“"«].*[”"»] | an\ (?:image|attachment) | a\ (?:movie|photo) ) )""",
+            \ (?: “(?:[^“”]|“[^“”]*”)*” | "[^"]*" | «[^»]*»
+                 | an\ (?:image|attachment) | a\ (?:movie|photo) ) )""",
     re.VERBOSE | re.DOTALL,
 )
 

@@ -29,7 +29,7 @@ class MindSettings(BaseSettings):
     writer_model: str = ""
     max_tokens: int = Field(default=8192, gt=0)
     """Room for one reply. A model's thinking counts toward it."""
-    timeout: float = Field(default=60, gt=0)
+    timeout: float = Field(default=45, gt=0)
     retries: int = Field(default=3, ge=0, le=10)
     first_wait: float = Field(default=1, ge=0)
     longest_wait: float = Field(default=10, ge=0)

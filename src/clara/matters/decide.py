@@ -40,14 +40,15 @@ class Decision:
     def change(self, **changes: Any) -> None:
         self.matter = self.matter.model_copy(update=changes)
 
-    def do(self, effect: do.Effect) -> None:
-        self.effects.append(effect)
-
     def reply(self, event: on.StaffWrote, notice: do.Notice, **details: Any) -> None:
         self.do(do.TellStaff(member_id=event.author_id, notice=notice, reply_to=event.inbox_id, **details))
 
     def tell(self, member_id: str, notice: do.Notice, **details: Any) -> None:
         self.do(do.TellStaff(member_id=member_id, notice=notice, **details))
+
+    # Last, since from here on its name hides the module's in annotations.
+    def do(self, effect: do.Effect) -> None:
+        self.effects.append(effect)
 
 
 def open_matter(matter_id: str, event: on.Opened, office: Office) -> Decision:

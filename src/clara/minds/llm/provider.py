@@ -61,7 +61,7 @@ def http_failure(
         404: f"it has no model {model}, or its address is wrong",
         413: "the request is too large",
     }
-    cause = causes.get(status, "`clara doctor` shows its reason if every call fails")
+    cause = causes.get(status, "the request or the account is not in order")
     return Rejected(f"{name} rejected the call (HTTP {status}): {cause}.", text)
 
 

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,10 +17,11 @@ from clara.store.columns import derived_id
 
 API = "/api/v0"
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-MAINTENANCE_RETRY_SECONDS = 900
+MAINTENANCE_RETRY_SECONDS = 300
 _TRIES = 4
 
 Record = dict[str, Any]
+_certificates = cache(httpx.create_ssl_context)
 
 
 class Maintenance(TryLater):
@@ -43,7 +45,7 @@ class Client:
 
     def __init__(self, account: Account) -> None:
         self.account = account
-        self._http = httpx.Client(base_url=account.url, timeout=account.timeout)
+        self._http = httpx.Client(base_url=account.url, timeout=account.timeout, verify=_certificates())
         self._basic = httpx.BasicAuth(account.client_id, account.client_secret.get_secret_value())
         self._pace = Pace()
         self._token, self._token_expires = "", 0.0
@@ -105,15 +107,20 @@ class Client:
             if response.status_code == 429:
                 self._pace.pause(_retry_after(response) or 1)
             elif response.status_code == 401 and oauth and attempt == 0:
-                self._token = ""
+                self._token_expires = 0.0
             else:
                 break
         return self._read(response)
 
     def _bearer(self) -> str:
-        if not self._token or time.monotonic() > self._token_expires:
-            form = {"grant_type": "client_credentials"}
-            granted = self._read(self._send("POST", "/oauth/token", data=form, auth=self._basic))
+        if time.monotonic() >= self._token_expires:
+            secret = self.account.client_secret.get_secret_value()
+            form = {
+                "grant_type": "client_credentials",
+                "client_id": self.account.client_id,
+                "client_secret": secret,
+            }
+            granted = self._read(self._send("POST", "/oauth/token", data=form))
             if not granted.get("access_token"):
                 raise TryLater("AppFolio's sign-in gave no token.")
             self._token = str(granted["access_token"])

@@ -98,7 +98,7 @@ class AppFolioLink:
                 fix = "Add the address that they use in AppFolio as an alias."
                 problems.append(f"no AppFolio user has {member.name}'s email address. {fix}")
             elif member.role == "leasing_agent" and user.user_role.casefold() != "leasing agent":
-                fix = "Give them the Leasing Agent role there, or guest cards may not be assignable to them."
+                fix = "Guest cards go only to its Leasing Agents, so give them that role."
                 problems.append(f"{member.name} is {user.user_role or 'without a role'} in AppFolio. {fix}")
         listed = {home.property_id: home.name for home in homes}
         spare = sorted(listed.keys() - {place.appfolio_id for place in places})
@@ -109,7 +109,7 @@ class AppFolioLink:
                 problems.append(f"{place.name} is not linked. Set its appfolio_id in the company file.{hint}")
             elif place.appfolio_id not in listed:
                 problems.append(
-                    f"AppFolio has no unit under {place.name}'s appfolio_id. Correct it in the company file.{hint}"
+                    f"{place.name}'s appfolio_id matches no unit. Correct it in the company file.{hint}"
                 )
         return problems
 

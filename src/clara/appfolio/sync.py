@@ -20,7 +20,7 @@ from clara.store.alerts import alert
 from clara.store.columns import derived_id
 from clara.store.database import Store
 from clara.store.offices import properties_of
-from clara.store.tables import Customer, Outbound, Unit
+from clara.store.tables import Customer, Outbound, Tour, Unit
 
 OVERLAP = timedelta(minutes=10)
 """Each sync reads this far back into the last, since the two clocks differ."""
@@ -68,6 +68,9 @@ class Sync:
         with self._writing() as db:
             linked = Unit.property_id.in_(self._places.values()) & Unit.appfolio_id.is_not(None)
             db.execute(update(Unit).where(linked).values(as_of=self._clock.now()))
+            ahead = select(Tour.appfolio_id).filter_by(company_id=self._company_id)
+            upcoming = set(db.scalars(ahead.where(Tour.starts_at > self._clock.now() - RECOUNT)))
+            progress.showings = {key: seen for key, seen in progress.showings.items() if key in upcoming}
             progress.read_to, progress.source = started, source
             progress.units_counted_at = started if recount else progress.units_counted_at
             save_progress(db, self._company_id, progress)
@@ -120,13 +123,12 @@ class Sync:
             return True
         digest = derived_id(showing.start_at, showing.is_cancelled)
         # After a refused change the showing is behind the tour, until someone changes it in AppFolio.
-        behind = changes and changes[-1].state == "failed"
-        if not (behind and self._progress.showings.get(showing.id, digest) == digest):
-            if max(tour.ends_at, showing.end_at) > now:
+        refused = bool(changes) and changes[-1].state == "failed"
+        behind = refused and self._progress.showings.get(showing.id, digest) == digest
+        if max(tour.ends_at, showing.end_at) > now:
+            self._progress.showings[showing.id] = digest
+            if not behind:
                 showings.follow_showing(db, tour, showing, now)
-        self._progress.showings[showing.id] = digest
-        if max(tour.ends_at, showing.end_at) <= now:
-            del self._progress.showings[showing.id]
         return True
 
     def _needs_a_slot(self, db: Session, showing: Showing) -> bool:

@@ -79,6 +79,23 @@ def test_a_wrong_figure_is_blocked_even_when_the_model_believes_it(text):
     assert why(text, Reads("fact"), PARKING, PETS, OFFER, RENT, HOURS) == "number"
 
 
+@pytest.mark.parametrize(
+    ("text", "row", "expected"),
+    [
+        ("It's next due April 1.", "Rent is due on the 1st.", None),
+        ("It's next due April 2.", "Rent is due on the 1st.", "number"),
+        ("The fee starts on the 6th.", "Rent is late after the 5th.", None),
+        ("That's $20 a month.", "The fee is $240 a year.", None),
+        ("Split two ways, it's $900.", "Rent is $1,800.", None),
+        ("Scooters are $70.", "cars 70, scooters 20 a month", "number"),
+        ("Aim to arrive by 1:45.", "Arrive 15 minutes before your tour.", None),
+        ("Aim to arrive by 1:30.", "Arrive 15 minutes before your tour.", "tour_time"),
+    ],
+)
+def test_what_follows_from_a_fact_passes_and_its_neighbour_does_not(text, row, expected):
+    assert why(text, Reads("fact"), f"knowledge: {row}", tours=(THURSDAY_AT_2,)) == expected
+
+
 def test_a_bare_figure_is_about_what_was_asked():
     assert why("It's $300.", Reads("fact"), PARKING, PETS, asked="how much is parking?") == "number"
     assert why("It's $300.", Reads("fact"), PARKING, PETS, asked="how much is the deposit?") is None

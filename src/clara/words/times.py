@@ -16,7 +16,7 @@ _RUNS = {
     r"(?<!this )(?<!next )weekends?|fines de semana": range(5, 7),
     r"daily|every ?day|(?:7|seven) days a week|todos los dias": range(7),
 }
-_NEW_CLAUSE = re.compile(r"\b(?:and|or|but|to|not|instead|y|o|pero)\b")
+_NEW_CLAUSE = re.compile(r"\b(?:and|or|but|so|to|not|instead|y|o|pero)\b")
 
 
 @dataclass(frozen=True)

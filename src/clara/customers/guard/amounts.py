@@ -17,6 +17,7 @@ _IDIOMS = {(Decimal(24), "hours"), (Decimal(7), "days")}
 _PAIR = re.compile(r"\b(?:both|couple|pair|second|and (?:i|me)|me and|amb[oa]s|y yo)\b")
 _HALF = re.compile(r"\b(?:half|mitad)\b")
 _FIRST_MONTH = re.compile(r"\b(?:(?:first|a free) month|a month(?:'s| free| of)|primer mes)")
+_SHARED = re.compile(r"\b(?:split|apiece|each(?! \w)|per person|cada un[oa])\b")
 _YEARLY = re.compile(r"\b(?:year|yearly|annual|annually|ano|anual)\b")
 
 
@@ -107,6 +108,8 @@ def _is_manner(figure: Figure, line: Line) -> bool:
             and each.value not in stated
             for each in line.fact_figures
         )
+    if figure.unit == "money" and not figure.value:  # Another word for free.
+        return line.claim.supported
     if figure.unit == "bedrooms" and not line.claim.kinds:
         return not _values(line, "bedrooms") or line.text.rstrip().endswith("?")
     loose = figure.unit in _SPANS and (figure.value == 1 or (figure.value, figure.unit) in _IDIOMS)
@@ -134,6 +137,8 @@ def workings(line: Line) -> Iterator[tuple[Decimal, tuple[Decimal, ...]]]:
         yield from (
             (total, (a, b)) for a, b in pairs for total in (a * count + b, (a + b) * count, (a - b) * count)
         )
+    for parts in _parts(line, counts):
+        yield from ((Decimal(round(price * 100 / parts)) / 100, (price,)) for price in prices)
     for price in prices:
         for share in (Decimal(round(price * rate)) / 100 for rate in _values(line, "percent")):
             yield from ((total, (price,)) for total in (share, price + share, price - share))
@@ -155,6 +160,14 @@ def _counts(line: Line) -> Iterator[Decimal]:
         yield Decimal(2)
     if _YEARLY.search(fold(line.text)):
         yield Decimal(12)
+
+
+def _parts(line: Line, counts: set[Decimal]) -> Iterator[Decimal]:
+    """What a price may be divided by: the months of a yearly fee, or the people who share it."""
+    if any(_YEARLY.search(fold(fact.text)) for fact in line.facts):
+        yield Decimal(12)
+    if _SHARED.search(fold(line.text)):
+        yield from filter(None, counts)
 
 
 def _is_change(percent: Decimal, prices: list[Decimal]) -> bool:

@@ -10,6 +10,7 @@ from clara.customers.guard.line import Line
 from clara.words.clocks import other_half
 from clara.words.times import When, find_whens, weekdays_spanned
 
+_DEADLINE = re.compile(r"\b(?:after|through|thru) $", re.IGNORECASE)
 _JOINED_ACROSS = re.compile(r"\b(?:and|but|y|pero)\b", re.IGNORECASE)
 
 
@@ -111,7 +112,13 @@ def _clock_in(when: When, others: Sequence[When]) -> bool:
 
 
 def _clock_held(when: When, line: Line) -> bool:
-    tours = [When(tour.date(), tour.time()) for tour in line.evidence.tours]
+    # A tour's start, and its end or the time to arrive where a fact gives the minutes.
+    minutes = [int(each.value) for each in line.fact_figures if each.unit == "minutes" and each.value < 600]
+    tours = [
+        When(clock=(tour + timedelta(minutes=shift)).time())
+        for tour in line.evidence.tours
+        for shift in (0, *minutes, *(-each for each in minutes))
+    ]
     if _clock_in(when, [*line.fact_whens, *tours, *line.asked_whens]):
         return True
     numbers = {figure.value for figure in line.fact_figures}
@@ -127,22 +134,24 @@ def _day_held(when: When, line: Line) -> bool:
         return True
     if when.dated:
         return any(when.includes_day(day) for day in _reckoned(line, others))
+    if not line.evidence.tours and not any(other.day for other in line.fact_whens):
+        return True
     if when.last_day or any(weekdays_spanned(fact.text) for fact in line.facts):
         return True
     if when.weekday is not None:
-        return not others
+        return False
     # "Today" and "tomorrow" are often only manner, so they are wrong only as the draft's one day.
     drafted = find_whens(line.draft, line.evidence.now)
-    return (
-        not others
-        or line.claims("promise")
-        or any(_same_day(each, other) for each in drafted if each.day for other in others)
+    return line.claims("promise") or any(
+        _same_day(each, other) for each in drafted if each.day for other in others
     )
 
 
 def _same_day(when: When, other: When) -> bool:
     if other.weekday is not None and not when.last_day and not when.dated:
         return any(day.weekday() == other.weekday for day in when.days)
+    if when.dated and len(other.said) == 1 and other.dated:  # "The 1st" comes round every month.
+        return other.said <= when.said
     if when.dated and other.last_day and not other.dated:
         return other.last_day in when.days or other.day in when.days
     ends = [*other.days, *filter(None, [other.last_day])]
@@ -150,11 +159,18 @@ def _same_day(when: When, other: When) -> bool:
 
 
 def _reckoned(line: Line, others: Sequence[When]) -> list[date]:
-    """A stated number of days from today or from a known day."""
+    """A stated number of days from today or from a known day, and the day after a deadline."""
     today = line.evidence.now.date()
     spans = [
         int(figure.value) for figure in line.fact_figures if figure.unit == "days" and figure.value < 1000
     ]
     starts = [today, *(other.days[0] for other in others)]
     reckoned = [start + timedelta(days=sign * span) for start in starts for span in spans for sign in (1, -1)]
+    reckoned += [
+        day + timedelta(days=1)
+        for fact in line.facts
+        for when in find_whens(fact.text, line.evidence.now)
+        if when.day_span and _DEADLINE.search(fact.text, 0, when.day_span[0])
+        for day in when.days
+    ]
     return reckoned if others else [today, *reckoned]

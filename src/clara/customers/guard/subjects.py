@@ -20,6 +20,7 @@ from clara.words.numerals import fold
 from clara.words.times import find_whens, weekdays_spanned
 
 _CLAUSE_END = re.compile(r",\s|\s(?:and|or|but|plus|while|versus|vs\.?|than|y|o|pero|mas)\s|\s[-/]\s")
+_COUNTS = re.compile(r" (?!(?:and|or|for|each|per|plus|y|o)\b)\w")  # "14 Race Street" is no price.
 _FILLER = re.compile(
     "a|about|after|all|also|an|and|any|are|as|at|be|been|before|between|but|by|can|comes?|costs?|could|day|do"
     "|does|each|every|fees?|for|from|get|go|goes|has|have|here|how|i|if|in|is|it|its|just|ll|m|may|me|months?"
@@ -103,12 +104,9 @@ def _fact_subjects(fact: Fact, now: datetime) -> list[_Subject]:
     implied = frozenset(_words(_IMPLIED.get(fact.kind, ""), now))
     parts = [part for sentence in split_sentences(fact.text) for part in sentence.split(";")]
     found = [_subjects(part, now) for part in parts]
-    prices = {figure.value for figure in find_figures(fact.text) if figure.unit == "money"}
     subjects = []
     for subject in (subject for each in found for subject in each):
         kind = subject.mention.kind
-        if kind == "money" and subject.mention.values.isdisjoint(prices) and prices:
-            continue
         others = [
             part
             for part, each in zip(parts, found, strict=True)
@@ -152,7 +150,7 @@ def _subjects(text: str, now: datetime) -> list[_Subject]:
 def _mentions(text: str, now: datetime) -> list[_Mention]:
     figures = [figure for figure in find_figures(text) if figure.unit not in ("bedrooms", "bathrooms")]
     # Staff leave the dollar sign off every price or none, so a plain number beside a price is no price.
-    signed = any(figure.unit == "money" for figure in figures)
+    signed = "$" in text
     found = [
         _Mention(
             "money" if figure.unit == "number" else figure.unit,
@@ -161,7 +159,8 @@ def _mentions(text: str, now: datetime) -> list[_Mention]:
             figure.end,
         )
         for figure in figures
-        if figure.unit != "number" or (figure.value >= 20 and not signed)
+        if figure.unit != "number"
+        or (figure.value >= 20 and not signed and not _COUNTS.match(text, figure.end))
     ]
     for when in find_whens(text, now):
         if when.clocks and when.clock_span:

@@ -1,1 +1,1 @@
-"""The mind that ships in the package: one small fine-tuned encoder."""
+"""The embedded mind: one small encoder that makes every judgment, with no key and no network."""

@@ -1,0 +1,115 @@
+"""Fine-tunes the network on every judgment at once."""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from random import Random
+
+import torch
+from torch import Tensor
+
+from clara.minds.embedded.heads import COLUMNS, WIDTH
+from clara.minds.embedded.tokens import PAD, Tokenizer
+from training.augment import Augmenter
+from training.corpus import Case
+from training.examples import Example, example_of
+from training.network import LAYERS, Network
+
+BATCH_TOKENS, USUAL_BATCH = 768, 32
+RATE, HEAD_RATE = 3e-4, 3e-3
+RATE_KEPT_A_LAYER_DOWN = 0.92
+WARM_UP = 0.05
+LEAST_SHARE = {"reader": 0.7, "customer": 0.5, "staff": 0.7, "approval": 0.7, "fair": 0.6}
+"""How often a case that the network already gets right comes round again. Hard ones come more often."""
+OTHER_JOBS_LEAST_SHARE, MOST_SHARE, MADE_UP_SHARE = 0.25, 1.5, 0.7
+
+log = logging.getLogger(__name__)
+_OTHER_HEADS = {
+    head: torch.full([WIDTH], -1e4).index_fill(0, torch.arange(c.start, c.stop), 0)
+    for head, c in COLUMNS.items()
+}
+
+
+Batch = list[tuple[Case, Example]]
+
+
+def _batches(examples: Batch, random: Random) -> list[Batch]:
+    """Examples of one length go together, so that next to nothing is padding."""
+    batches: list[Batch] = [[]]
+    for case, example in sorted(examples, key=lambda pair: (len(pair[1].ids), random.random())):
+        if (len(batches[-1]) + 1) * len(example.ids) > BATCH_TOKENS and batches[-1]:
+            batches.append([])
+        batches[-1].append((case, example))
+    random.shuffle(batches)
+    return batches
+
+
+def _rounds(cases: Sequence[Case], tokenizer: Tokenizer, losses: dict[Case, float]) -> Iterator[Batch]:
+    """Every case once, and after that each by how badly it went last time."""
+    random = Random(0)
+    augmenter = Augmenter(cases, random)
+    judged = [case for case in cases if case.job != "remark"]
+    while True:
+        taken = [(case, case) for case in augmenter.made_up() if random.random() < MADE_UP_SHARE]
+        for case in judged:
+            least = LEAST_SHARE.get(case.job, OTHER_JOBS_LEAST_SHARE)
+            share = min(least + losses[case], MOST_SHARE) if case in losses else 1
+            taken += [(case, augmenter.varied(case)) for _ in range(int(share + random.random()))]
+        yield from _batches([(case, example_of(varied, tokenizer)) for case, varied in taken], random)
+
+
+def _losses(network: Network, words: Tensor, batch: list[Example]) -> Tensor:
+    length = max(len(example.ids) for example in batch)
+    ids = torch.tensor([example.ids + [PAD] * (length - len(example.ids)) for example in batch])
+    marks = torch.tensor([example.marks + [0] * (length - len(example.ids)) for example in batch])
+    # Without bfloat16 in the processor, its emulation is slower than float32.
+    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+        logits = network(words[ids], marks, ids == PAD).flatten(0, 1)
+    targets = [(row * length + e.text_start, target) for row, e in enumerate(batch) for target in e.targets]
+    pooled = torch.nn.functional.embedding_bag(
+        torch.tensor([start + at for start, target in targets for at in target.tokens]),
+        logits,
+        torch.tensor([0] + [len(target.tokens) for _, target in targets[:-1]]).cumsum(0),
+    )
+    losses = torch.nn.functional.cross_entropy(
+        pooled + torch.stack([_OTHER_HEADS[target.head] for _, target in targets]),
+        torch.tensor([COLUMNS[target.head].start + target.label for _, target in targets]),
+        reduction="none",
+    )
+    rows = torch.tensor([start // length for start, _ in targets])
+    weights = torch.tensor([target.weight for _, target in targets])
+    return torch.zeros(len(batch)).index_add(0, rows, losses * weights)
+
+
+def fit(network: Network, words: Tensor, tokenizer: Tokenizer, cases: Sequence[Case], passes: float) -> None:
+    """Trains on as many tokens as `passes` plain passes over the cases would take."""
+    tokens = sum(len(example_of(case, tokenizer).ids) for case in cases if case.job != "remark")
+    steps = round(passes * tokens / BATCH_TOKENS)
+    log.info("%d tokens in the corpus, %d steps", tokens, steps)
+    groups = [
+        {"params": list(layer.parameters()), "lr": RATE * RATE_KEPT_A_LAYER_DOWN ** (LAYERS - 1 - number)}
+        for number, layer in enumerate(network.layers)
+    ]
+    fresh = [network.marks.weight, network.token_heads.weight, *network.whole_heads.parameters()]
+    groups += [{"params": list(network.pool.parameters()), "lr": RATE}, {"params": fresh, "lr": HEAD_RATE}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=0.01, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / (WARM_UP * steps), (1 - step / steps) / 0.7, 1)
+    )
+    started, recent = time.monotonic(), []
+    last_losses: dict[Case, float] = {}
+    for step, batch in enumerate(islice(_rounds(cases, tokenizer, last_losses), steps), 1):
+        losses = _losses(network, words, [example for _, example in batch])
+        last_losses.update(zip((case for case, _ in batch), losses.tolist(), strict=True))
+        loss = losses.sum() / USUAL_BATCH
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 10.0, foreach=True)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
+        recent.append(loss.item())
+        if step % 100 == 0 or step == steps:
+            minutes = (time.monotonic() - started) / 60
+            log.info("step %d of %d, loss %.3f, %.1f min", step, steps, sum(recent) / len(recent), minutes)
+            recent.clear()

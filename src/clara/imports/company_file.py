@@ -2,21 +2,25 @@
 
 from datetime import datetime
 from pathlib import Path
+from typing import Any, get_args
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from clara.errors import ClaraError
+from clara.facts import Task
 from clara.imports.company_schema import CompanyFile, PropertyEntry
 from clara.imports.customers import Customers
-from clara.imports.job import Job, key_of
+from clara.imports.job import Job
 from clara.imports.ledger import Ledger, assign
+from clara.imports.names import key_of
+from clara.imports.offers import drop_offer
 from clara.imports.policies import save_policies
 from clara.imports.report import Report
 from clara.imports.team import Team
 from clara.imports.units import Units
 from clara.imports.yaml_file import read_yaml
-from clara.matters.office import DEFAULT_ROLES, Settings
+from clara.matters.office import Settings
 from clara.store.columns import derived_id
 from clara.store.offices import properties_of
 from clara.store.tables import Company, Property
@@ -49,7 +53,7 @@ def import_company(db: Session, file: CompanyFile, now: datetime) -> Report:
             units.save(place, unit)
         for listed in entry.customers:
             if (customer := customers.save(place, listed)) and not listed.renewal_offer:
-                customers.withdraw_offer(customer)
+                drop_offer(job, customer)
     job.ledger.save()
     db.flush()
     return job.report
@@ -69,10 +73,9 @@ def _save_company(job: Job, company: Company, file: CompanyFile) -> bool:
     said = {"name": file.company, "sms_number": file.sms_number, "email": file.email}
     changed = job.ledger.merge(company, company.id, said)
     hours["holidays"] = sorted(hours["holidays"])
-    settings = dict.fromkeys(Settings.model_fields) | file.settings.model_dump(
-        mode="json", exclude_unset=True
-    )
-    routing = dict.fromkeys([*DEFAULT_ROLES, "other"]) | file.routing
+    stated = file.settings.model_dump(mode="json", exclude_unset=True)
+    settings = dict.fromkeys(Settings.model_fields) | stated
+    routing: dict[str, Any] = {task: file.routing.get(task) for task in get_args(Task)}
     for name, wanted in (("hours", hours), ("settings", settings), ("routing", routing)):
         merged = (getattr(company, name) or {}) | {key: wanted[key] for key in job.ledger.news(name, wanted)}
         changed |= assign(company, {name: {k: v for k, v in sorted(merged.items()) if v is not None}})

@@ -9,13 +9,21 @@ from functools import cache
 from typing import Annotated, Any, Self
 from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, ValidationInfo, model_validator
-from pydantic import field_validator as checks
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from clara.facts import Task
 from clara.imports import values
 from clara.imports.entries import (
     ANY_CASE,
+    LONGEST_FACT,
     CustomerEntry,
     Day,
     Email,
@@ -26,10 +34,10 @@ from clara.imports.entries import (
     UnitEntry,
     parsed,
 )
+from clara.imports.names import unit_key
 from clara.matters.office import Role, Settings
 from clara.matters.office_hours import OfficeHours, Opening
 
-LONGEST_FACT = 1000
 _zones = cache(lambda: {name.lower(): name for name in available_timezones()})
 
 
@@ -66,8 +74,8 @@ def _week(hours: dict[str, list[tuple[time, time]]]) -> list[Opening]:
 
 def _fact(given: Any) -> Any:
     # YAML reads "- Parking: $50 a month" as a key and a value.
-    if isinstance(given, dict) and len(given) == 1 and isinstance(value := [*given.values()][0], str):
-        return f"{next(iter(given))}: {value}"
+    if isinstance(given, dict) and [type(value) for value in given.values()] == [str]:
+        given = ": ".join(*given.items())
     return " ".join(given.split()) if isinstance(given, str) else given
 
 
@@ -94,10 +102,10 @@ class PropertyEntry(Entry):
     units: list[UnitEntry] = Field(default_factory=list)
     customers: list[CustomerEntry] = Field(default_factory=list)
 
-    @checks("units")
+    @field_validator("units")
     @classmethod
     def _each_unit_once(cls, units: list[UnitEntry]) -> list[UnitEntry]:
-        _once((unit.name.upper() for unit in units), "the unit")
+        _once((unit_key(unit.name).upper() for unit in units), "the unit")
         return units
 
 
@@ -109,7 +117,7 @@ class CompanyFile(Entry):
     sms_number: Phone | None = None
     email: Email | None = None
     routing: dict[Task, Annotated[Role, ANY_CASE]] = Field(default_factory=dict)
-    settings: Settings = Settings()
+    settings: Settings = Settings.model_validate({})
     team: list[MemberEntry] = Field(min_length=1)
     default_person: Name
     properties: list[PropertyEntry] = Field(min_length=1)
@@ -129,7 +137,7 @@ class CompanyFile(Entry):
         week = tuple(_week(self.office_hours))
         return OfficeHours(timezone=self.timezone, week=week, holidays=frozenset(self.holidays))
 
-    @checks("settings", mode="before")
+    @field_validator("settings", mode="before")
     @classmethod
     def _clock_times(cls, given: Any) -> Any:
         if not isinstance(given, dict):
@@ -137,7 +145,7 @@ class CompanyFile(Entry):
         quiet = [key for key in ("quiet_from", "quiet_until") if isinstance(given.get(key), str)]
         return given | {key: values.clock(given[key]) for key in quiet}
 
-    @checks("team")
+    @field_validator("team")
     @classmethod
     def _each_member_once(cls, team: list[MemberEntry]) -> list[MemberEntry]:
         _once((member.name.title() for member in team), "the name")
@@ -145,15 +153,15 @@ class CompanyFile(Entry):
         _once((member.mobile for member in team), "the mobile")
         return team
 
-    @checks("default_person")
+    @field_validator("default_person")
     @classmethod
     def _on_the_team(cls, name: str, info: ValidationInfo) -> str:
-        names = {member.name.casefold(): member.name for member in info.data.get("team", ())}
+        names: dict[str, str] = {member.name.casefold(): member.name for member in info.data.get("team", ())}
         if names and name.casefold() not in names:
             raise ValueError(f"{name!r} is not on the team, which is {', '.join(names.values())}")
         return names.get(name.casefold(), name)
 
-    @checks("properties")
+    @field_validator("properties")
     @classmethod
     def _each_property_once(cls, properties: list[PropertyEntry]) -> list[PropertyEntry]:
         _once((place.name.title() for place in properties), "the property")

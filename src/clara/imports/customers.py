@@ -1,14 +1,17 @@
-"""Saving customers without doubling them, with their renewal offers and tours."""
+"""Saving customers without doubling them."""
 
 from collections import defaultdict
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
+from typing import Any, Literal
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from clara.customers.tours import tour_changed
-from clara.imports.entries import CustomerEntry, Term
+from clara.imports.entries import CustomerEntry
 from clara.imports.job import Job
 from clara.imports.ledger import assign
+from clara.imports.names import name_key, unit_key
+from clara.imports.offers import make_offer
 from clara.store.columns import derived_id
 from clara.store.matters import IS_OPEN, record_milestone
 from clara.store.offices import hours_of, settings_of, team_of
@@ -16,12 +19,8 @@ from clara.store.tables import Customer, MatterRow, Property, Tour
 from clara.words.contacts import shown_phone, words_of
 
 _PROGRESS = ("prospect", "applicant", "resident")
-
-
-def name_key(name: str) -> str:
-    """The first and last names: one report has "Dana M. Whitfield" where another has "Dana Whitfield"."""
-    words = words_of(name)
-    return " ".join(words[:1] + [word for word in words[1:] if len(word) > 1])
+_FIELDS = ("name", "mobile", "email", "language", "unit", "rent", "lease_ends")
+_LEASE = ("unit", "rent", "lease_ends", "offer", "offer_expires", "offer_as_of")
 
 
 class Customers:
@@ -44,24 +43,13 @@ class Customers:
         first_id = derived_id("customer", job.company_id, place.id, name_key(entry.name), contact)
         found = self._find(place, entry) or self._by_id.get(first_id)
         if found is None and job.ledger.knows(first_id):
+            job.report.count("customers", first_id, "skipped")
             return None
         customer = found or Customer(id=first_id, company_id=job.company_id, role=entry.role, offer=[])
-        if found and found.id in self._seen and found.role == "resident" != entry.role:
-            return found
-        said = entry.model_dump(include={"name", "mobile", "email", "language", "unit", "rent", "lease_ends"})
-        if found and found.role == "resident" != entry.role:
-            # An old guest card says nothing of where a resident lives now.
-            said = {name: said[name] for name in ("mobile", "email") if getattr(found, name) is None}
-        else:
-            said["property_id"] = place.id
-        for name in ("mobile", "email"):
-            if owner := self._holder(said.get(name), customer):
-                job.report.warnings.append(
-                    f"{entry.name} has the same {name} as {owner.label}, who keeps it: "
-                    "Clara must know whose records a message may draw on."
-                )
-                said[name] = None
-        changed = job.ledger.merge(customer, customer.id, said) | self._advance(customer, entry)
+        if customer.id != first_id:
+            job.ledger.news(first_id, {})
+        changed = job.ledger.merge(customer, customer.id, self._said(place, entry, customer))
+        changed |= self._advance(customer, entry)
         if not found:
             job.db.add(customer)
         self._index(customer)
@@ -69,55 +57,71 @@ class Customers:
         self._report_staff_number(customer)
         job.count("customers", customer.id, new=not found, changed=changed)
         if entry.renewal_offer:
-            self.offer(customer, entry.renewal_offer, entry.offer_expires)
+            make_offer(job, customer, entry.renewal_offer, entry.offer_expires)
         if entry.tour:
             self._book(place, customer, entry.tour)
         return customer
 
     def named(self, place: Property, name: str, unit: str | None) -> list[Customer]:
         namesakes = self._by_name.get((place.id, name_key(name)), [])
-        return [c for c in namesakes if not (unit and c.unit) or c.unit.casefold() == unit.casefold()]
+        return [c for c in namesakes if not (unit and c.unit) or unit_key(c.unit) == unit_key(unit)]
 
-    def offer(self, customer: Customer, terms: list[Term], expires: date | None) -> None:
-        """An offer with other terms is a new one, which has not been accepted yet."""
-        job, had_one = self._job, bool(customer.offer)
-        offer = [{"months": term.months, "rent": str(term.rent)} for term in terms]
-        news = job.ledger.news(customer.id, {"offer": sorted(map(str, offer)), "offer_expires": expires})
-        changed = "offer_expires" in news and assign(customer, {"offer_expires": expires})
-        if "offer" in news and sorted(map(str, offer)) != sorted(map(str, customer.offer)):
-            changed = assign(customer, {"offer": offer, "offer_expires": expires})
-            if all((t.months, t.rent) != (customer.accepted_months, customer.accepted_rent) for t in terms):
-                customer.accepted_months = customer.accepted_rent = customer.accepted_at = None
-        customer.offer_as_of = job.now
-        job.count("renewal offers", customer.id, new=not had_one, changed=changed)
-
-    def withdraw_offer(self, customer: Customer) -> None:
-        """Take back an offer that this kind of file made. An acceptance stands."""
-        if self._job.ledger.news(customer.id, {"offer": None, "offer_expires": None}) and customer.offer:
-            customer.offer, customer.offer_expires = [], None
-            self._job.report.count("renewal offers", customer.id, "retracted")
+    def _said(self, place: Property, entry: CustomerEntry, customer: Customer) -> dict[str, Any]:
+        said = {name: getattr(entry, name) for name in _FIELDS} | {"property_id": place.id}
+        if customer.name and name_key(customer.name) == name_key(entry.name):
+            said["name"] = customer.name
+        if customer.unit and entry.unit and unit_key(customer.unit) == unit_key(entry.unit):
+            said["unit"] = customer.unit
+        if customer.role == "resident" != entry.role:
+            # An old guest card says nothing of where a resident lives now.
+            said = {name: said[name] for name in ("mobile", "email") if getattr(customer, name) is None}
+        for name in ("mobile", "email"):
+            if holder := self._holder(said.get(name), customer):
+                self._job.report.warnings.append(
+                    f"{entry.name} has the same {name} as {holder.label}, who keeps it: "
+                    "Clara must know whose records a message may draw on."
+                )
+                said[name] = None
+        return said
 
     def _find(self, place: Property, entry: CustomerEntry) -> Customer | None:
         contacts = [contact for contact in (entry.mobile, entry.email) if contact]
         sharing = [customer for contact in contacts for customer in self._by_contact.get(contact, ())]
-        name = name_key(entry.name)
-        same = [customer for customer in sharing if name_key(customer.name) == name]
-        # Someone who wrote in before the import has no name yet, or only the one that they gave.
-        strangers = [
-            customer
-            for customer in sharing
-            if customer.id not in self._seen
-            and (not customer.unit or set(words_of(customer.name)) & set(name.split()[:1]))
-            and (not self._job.ledger.knows(customer.id) or name_key(customer.name)[:3] == name[:3])
-        ]
-        namesakes = [
-            customer
-            for customer in self.named(place, entry.name, entry.unit)
-            if (entry.unit and customer.unit)
-            or not (contacts and (customer.mobile or customer.email))
-            or (self._job.report.kind == "company file" and customer.id not in self._seen)
-        ]
-        return next(iter(same + (namesakes if len(namesakes) == 1 else []) + strangers), None)
+        if same := [customer for customer in sharing if name_key(customer.name) == name_key(entry.name)]:
+            return same[0]
+        namesakes = [c for c in self.named(place, entry.name, entry.unit) if self._is_namesake(c, entry)]
+        namesake = namesakes[0] if len(namesakes) == 1 else None
+        stranger = next((customer for customer in sharing if self._is_stranger(customer, entry)), None)
+        if namesake and stranger and not (namesake.mobile or namesake.email or namesake.last_message_at):
+            return self._absorb(namesake, stranger)
+        return namesake or stranger
+
+    def _is_namesake(self, customer: Customer, entry: CustomerEntry) -> bool:
+        """Whether a name is enough. Two prospects with one name and two numbers are two people."""
+        if entry.unit and customer.unit:
+            return True
+        if self._job.report.kind == "company file" and self._job.ledger.knows(customer.id):
+            return customer.id not in self._seen
+        # With no unit and no contact in common, a guest card must not be given a resident's records.
+        return not (entry.mobile or entry.email or customer.mobile or customer.email)
+
+    def _is_stranger(self, customer: Customer, entry: CustomerEntry) -> bool:
+        """Whether someone with this entry's number or address, but not its name, is the same person."""
+        if customer.id in self._seen:
+            return False
+        wrote_in = customer.last_message_at and not (customer.unit or self._job.ledger.knows(customer.id))
+        return bool(wrote_in) or words_of(customer.name)[:1] in ([], words_of(entry.name)[:1])
+
+    def _absorb(self, listed: Customer, writer: Customer) -> Customer:
+        """Join someone from a report without contacts to the conversation that they began meanwhile."""
+        db = self._job.db
+        for name in _LEASE:
+            setattr(writer, name, getattr(listed, name))
+        db.execute(update(Tour).where(Tour.customer_id == listed.id).values(customer_id=writer.id))
+        self._by_name[listed.property_id, name_key(listed.name)].remove(listed)
+        del self._by_id[listed.id]
+        db.delete(listed)
+        return writer
 
     def _holder(self, contact: str | None, customer: Customer) -> Customer | None:
         holders = [c for c in self._by_contact.get(contact or "", ()) if contact in (c.mobile, c.email)]
@@ -128,7 +132,7 @@ class Customers:
         if _PROGRESS.index(entry.role) <= _PROGRESS.index(customer.role):
             return False
         if customer.id in self._with_matters:
-            subject = "lease" if entry.role == "resident" else "application"
+            subject: Literal["application", "lease"] = "lease" if entry.role == "resident" else "application"
             record_milestone(self._job.db, customer, subject, self._job.now)
         customer.role = entry.role
         return True

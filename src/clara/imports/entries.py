@@ -12,6 +12,8 @@ from clara.imports import values
 from clara.matters.office import Role
 from clara.words.contacts import email_address, phone_number
 
+LONGEST_FACT = 1000
+
 
 def parsed(parse: Callable[[str], object]) -> BeforeValidator:
     return BeforeValidator(lambda given: parse(given) if isinstance(given, str) else given)

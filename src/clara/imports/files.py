@@ -16,12 +16,15 @@ def read_bytes(path: Path, most: int) -> bytes:
     return data
 
 
-def read_text(path: Path, most: int) -> str:
+def read_text(path: Path, most: int, encoding: str | None = None) -> str:
     data = read_bytes(path, most)
     try:
-        return data.decode("utf-8-sig")
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except LookupError:
+        raise ClaraError(f"{encoding!r} is not an encoding. Excel on Windows writes cp1252.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ClaraError(
-            f'{path}, line {line}: this is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").'
+            f"{path}, line {line}: this is not {encoding or 'UTF-8'} text. "
+            'Save it as UTF-8 (in Excel, "CSV UTF-8").'
         ) from None

@@ -19,8 +19,3 @@ class Job:
 
     def count(self, what: str, record_id: str, *, new: bool, changed: bool) -> None:
         self.report.count(what, record_id, "added" if new else "updated" if changed else "unchanged")
-
-
-def key_of(name: str) -> str:
-    """Names match whatever their case and spacing."""
-    return " ".join(name.casefold().split())

@@ -18,16 +18,26 @@ class Ledger:
         bookmark = db.get(Bookmark, self._id)
         self._before: dict[str, dict[str, str]] = bookmark.value if bookmark else {}
         self._after = dict(self._before)
+        self._told: dict[str, tuple[str, ...]] = {}
 
     def knows(self, record_id: str) -> bool:
         return record_id in self._before
 
+    def gave(self, record_id: str, field: str) -> bool:
+        return field in self._before.get(record_id, ())
+
     def news(self, record_id: str, said: Mapping[str, object]) -> set[str]:
-        """The fields that the file gives another value than last time. An absent field is None."""
+        """The fields that the file gives another value than last time. An absent field is None.
+
+        Where several rows give one field, the first stands, or each repeat would swap them.
+        """
+        told = self._told.get(record_id, ())
+        said = {name: value for name, value in said.items() if name not in told}
         before = self._before.get(record_id, {})
         digests = {name: _digest(value) for name, value in said.items() if value is not None}
         others = {name: digest for name, digest in self._after.get(record_id, {}).items() if name not in said}
         self._after[record_id] = others | digests
+        self._told[record_id] = (*told, *digests)
         return {name for name in said if digests.get(name) != before.get(name)}
 
     def merge(self, row: object, record_id: str, said: Mapping[str, object]) -> bool:
@@ -49,4 +59,4 @@ def assign(row: object, fields: Mapping[str, object]) -> bool:
 
 
 def _digest(value: object) -> str:
-    return blake2s(str(value).encode(), digest_size=4).hexdigest()
+    return blake2s(str(value).encode(), digest_size=3).hexdigest()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from clara.imports.job import Job
 from clara.knowledge.policies import Provenance, learn, retract
@@ -14,9 +14,11 @@ from clara.store.tables import Policy, Property
 def save_policies(job: Job, place: Property, facts: Iterable[tuple[str, str]]) -> None:
     """Each fact is a question, which may be empty, and a statement."""
     db, source = job.db, job.report.source
-    earlier = select(Policy).where(Policy.property_id == place.id, Policy.source == source)
+    earlier = select(Policy).where(
+        Policy.property_id == place.id, func.lower(Policy.source) == func.lower(source)
+    )
     before = {policy.id: policy for policy in db.scalars(earlier)}
-    facts_now = {derived_id("policy", place.id, source, *fact): fact for fact in facts}
+    facts_now = {derived_id("policy", place.id, source.lower(), *fact): fact for fact in facts}
     provenance = Provenance(job.company_id, place.id, source, job.now)
     for policy_id, (question, text) in facts_now.items():
         policy = before.get(policy_id)
@@ -25,10 +27,9 @@ def save_policies(job: Job, place: Property, facts: Iterable[tuple[str, str]]) -
         new = policy is None or (bool(news) and policy.status == "retracted")
         if new:
             learn(db, Lesson(id=policy_id, text=text, question=question, for_everyone=True), provenance)
+            job.report.learned[policy_id] = text
         elif policy and policy.status != "active":
-            job.report.warnings.append(
-                f"This was {policy.status} after it was imported, and stays so: {text}"
-            )
+            job.report.warnings.append(f"This has since been {policy.status}, and stays so: {text}")
         job.count("policies", policy_id, new=new, changed=False)
     for policy in before.values():
         if policy.id not in facts_now and policy.status == "active":

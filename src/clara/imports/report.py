@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
-Change = Literal["added", "updated", "retracted", "unchanged"]
+Change = Literal["added", "updated", "retracted", "unchanged", "skipped"]
 
 
 @dataclass
@@ -14,6 +14,8 @@ class Report:
     kind: str = "company file"
     rejections: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    learned: dict[str, str] = field(default_factory=dict)
+    """The new policies' texts, by id."""
     _records: defaultdict[str, dict[str, Change]] = field(default_factory=lambda: defaultdict(dict))
 
     def count(self, what: str, record_id: str, change: Change) -> None:
@@ -24,10 +26,12 @@ class Report:
     @property
     def counts(self) -> dict[str, dict[Change, int]]:
         """Such as `{"units": {"added": 2}}`."""
-        order: tuple[Change, ...] = ("added", "updated", "retracted", "unchanged")
+        order: tuple[Change, ...] = ("added", "updated", "retracted", "unchanged", "skipped")
         changes = {what: list(records.values()) for what, records in self._records.items()}
         return {what: {c: made.count(c) for c in order if c in made} for what, made in changes.items()}
 
     @property
     def changed(self) -> bool:
-        return any(change != "unchanged" for counts in self.counts.values() for change in counts)
+        return any(
+            change not in ("unchanged", "skipped") for counts in self.counts.values() for change in counts
+        )

@@ -3,9 +3,13 @@
 from sqlalchemy import select
 
 from clara.imports.entries import MemberEntry
-from clara.imports.job import Job, key_of
+from clara.imports.job import Job
+from clara.imports.ledger import assign
+from clara.imports.names import key_of
 from clara.store.columns import derived_id
 from clara.store.tables import Member
+
+_DEFAULTS = {"admin": False, "aliases": [], "days_off": []}
 
 
 class Team:
@@ -28,16 +32,14 @@ class Team:
                 raise ValueError(f"{entry.name} has an email address that is already {other.name}'s")
         last = max((member.position for member in self.members), default=-1)
         member = found or Member(id=member_id, company_id=job.company_id, position=last + 1, aliases=[])
-        said = {**entry.model_dump(), "position": position}
+        said = {**entry.model_dump(), "aliases": entry.aliases or None, "position": position}
         for phone in ("mobile", "work_phone"):
             if found and said[phone] in found.retired_numbers:
-                job.report.warnings.append(
-                    f"{found.name}'s {phone} in the file is retired, and was left out."
-                )
+                job.report.warnings.append(f"{found.name}'s {phone} in the file is retired: left out.")
                 said[phone] = None
-        if found and found.admin and entry.admin is None and position is not None:
-            said["admin"] = False if "admin" in job.ledger.news(member_id, {"admin": None}) else None
-        changed = job.ledger.merge(member, member_id, said)
+        # Deleting one of these from the file puts it back to its default.
+        deleted = {k: v for k, v in _DEFAULTS.items() if said[k] is None and job.ledger.gave(member_id, k)}
+        changed = job.ledger.merge(member, member_id, said) | assign(member, deleted)
         if not (member.email or member.mobile or member.work_phone):
             job.report.warnings.append(f"{member.name} has no email or phone, so Clara cannot ask them.")
         if not found:

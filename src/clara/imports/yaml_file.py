@@ -29,7 +29,7 @@ _SHAPES = {
 
 
 def read_yaml(path: Path, model: type[M]) -> M:
-    """Every scalar reaches the model as typed, so `off`, `010` and `6:30` are text until it says otherwise."""
+    """Scalars reach the model as typed: `off`, `010` and `6:30` are text until it says otherwise."""
     text = read_text(path, MOST_BYTES)
     try:
         root = yaml.compose(text, yaml.BaseLoader)

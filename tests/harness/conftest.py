@@ -1,0 +1,34 @@
+import os
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from clara.cli import main
+from clara.minds.embedded.mind import EmbeddedMind
+
+
+@pytest.fixture(autouse=True)
+def no_mind_in_the_environment(monkeypatch):
+    for name in [name for name in os.environ if name.startswith(("CLARA_MIND", "ANTHROPIC_"))]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def embedded():
+    return EmbeddedMind()
+
+
+@pytest.fixture
+def clara(monkeypatch, capsys):
+    """Runs the command in this process."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["clara", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        printed = capsys.readouterr()
+        return SimpleNamespace(code=stopped.value.code, out=printed.out, err=printed.err)
+
+    return run

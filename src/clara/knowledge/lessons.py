@@ -54,3 +54,9 @@ def policy_lesson(
         ends_on=now.date() + UNDATED_SPECIAL if undated else ends_on,
         needs_end_date=undated,
     )
+
+
+def standing_alone(question: str, answer: str) -> str:
+    """An answer that is bare ("Yes."), or that never names what was asked about, keeps its question."""
+    asked, said = ({w.removesuffix("s") for w in words_of(text) if len(w) > 3} for text in (question, answer))
+    return answer if len(words_of(answer)) > 3 and asked & said else f"{question} {answer}".strip()

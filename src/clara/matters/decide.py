@@ -22,6 +22,7 @@ from clara.matters.office import Office
 
 EMERGENCY_ROUNDS = 3
 CHASES_BEFORE_MOVING_ON = 2
+NO_LONGER_WANTED: tuple[Ending, ...] = ("withdrawn", "appointment_passed")
 MADE_MOOT: dict[str, tuple[Task, ...]] = {
     "application": ("tour_logistics", "paperwork"),
     "lease": ("tour_logistics", "paperwork", "renewal"),
@@ -81,9 +82,10 @@ def open_matter(matter_id: str, event: on.Opened, office: Office) -> Decision:
 
 
 def decide(matter: Matter, event: on.Event, office: Office) -> Decision:
-    d = Decision(matter, office, event.at)
+    d = Decision(matter, office, max(event.at, matter.active_at))
     if isinstance(event, on.StaffWrote | on.CustomerChased):
-        d.change(active_at=max(matter.active_at, event.at))
+        d.change(active_at=d.now)
+    _keep_owned(d)
     match event:
         case on.Opened():
             pass
@@ -95,7 +97,7 @@ def decide(matter: Matter, event: on.Event, office: Office) -> Decision:
             _dropped(d)
         case on.CustomerOptedOut():
             if matter.is_open:
-                d.tell(matter.owner_id, "opted_out")
+                d.tell(d.matter.owner_id, "opted_out")
         case on.StaffAnswered():
             _answered(d, event)
         case on.StaffAgreed():
@@ -125,11 +127,10 @@ def decide(matter: Matter, event: on.Event, office: Office) -> Decision:
             _joined_matter_ended(d, event)
         case on.AssignmentRefused():
             if matter.is_open:
-                d.tell(matter.owner_id, "assignment_refused", words=event.why)
+                d.tell(d.matter.owner_id, "assignment_refused", words=event.why)
         case _:
             assert_never(event)
-    if d.matter.is_open and not office.has(d.matter.owner_id):
-        _move_on(d, must=True)
+    _keep_owned(d)
     if matter.state == "waiting_on_staff" and d.matter.state != "waiting_on_staff":
         taught = [e.answer for e in d.effects if isinstance(e, do.Learn) and not e.answer.still_open]
         policies = tuple(lesson.id for answer in taught for lesson in answer.lessons if lesson.for_everyone)
@@ -138,6 +139,10 @@ def decide(matter: Matter, event: on.Event, office: Office) -> Decision:
 
 
 # Asking, and the waiting chain.
+
+
+def _is_urgent(matter: Matter) -> bool:
+    return matter.is_emergency or matter.question.accommodation
 
 
 def _follows_chain(matter: Matter) -> bool:
@@ -158,7 +163,7 @@ def _ask_first(d: Decision) -> bool:
     _give_to(d, chain[0] if chain else d.office.default_id)
     d.do(do.AskTeam(member_id=d.matter.owner_id, occasion="first"))
     if _follows_chain(d.matter):
-        d.change(deadline=deadlines.first_deadline(d.matter, d.office, d.now))
+        d.change(deadline=deadlines.first_deadline(d.matter, d.office, d.now), waiting_since=d.now)
     return bool(chain)
 
 
@@ -189,6 +194,11 @@ def _move_on(d: Decision, *, must: bool = False) -> None:
         _be_honest(d)
 
 
+def _keep_owned(d: Decision) -> None:
+    if d.matter.is_open and not d.office.has(d.matter.owner_id):
+        _move_on(d, must=True)
+
+
 def _be_honest(d: Decision) -> None:
     if not d.matter.honest_line_sent:
         d.change(honest_line_sent=True)
@@ -206,7 +216,7 @@ def _wait_again(d: Decision, owner_id: str) -> None:
 
 def _restart_deadline(d: Decision) -> None:
     wait = deadlines.next_deadline if d.matter.reminded else deadlines.first_deadline
-    d.change(deadline=wait(d.matter, d.office, d.now))
+    d.change(deadline=wait(d.matter, d.office, d.now), waiting_since=d.now)
 
 
 def _page(d: Decision) -> None:
@@ -215,7 +225,8 @@ def _page(d: Decision) -> None:
         _give_to(d, (d.office.chain("emergency") or [d.office.default_id])[0])
     others = [m.id for m in d.office.in_order() if m.id != d.matter.owner_id and m.reachable]
     rota = [d.matter.owner_id, *others]
-    if d.matter.pages == EMERGENCY_ROUNDS * len(rota):
+    if d.matter.pages >= EMERGENCY_ROUNDS * len(rota) and not d.matter.operator_alerted:
+        d.change(operator_alerted=True)
         d.do(do.AlertOperator(why=f"Nobody has taken an emergency after {EMERGENCY_ROUNDS} rounds."))
     member_id = rota[d.matter.pages % len(rota)]
     d.do(do.AskTeam(member_id=member_id, occasion="page"))
@@ -276,16 +287,17 @@ def _dropped(d: Decision) -> None:
 
 
 def _tour_moved(d: Decision, event: on.TourMoved) -> None:
-    if not d.matter.is_open:
+    if not d.matter.is_open or d.matter.tour_id is None:
         return
     d.change(appointment=event.appointment)
-    if d.matter.question.about_tour_time:
+    if d.matter.question.about_tour_time and not _is_urgent(d.matter):
         _close(d, "subject_closed")
     elif d.matter.deadline and not d.matter.is_emergency and not d.matter.joined_to:
         if d.matter.reminded:
             d.change(deadline=min(d.matter.deadline, deadlines.next_deadline(d.matter, d.office, d.now)))
         else:
-            d.change(deadline=max(d.now, deadlines.first_deadline(d.matter, d.office, d.matter.active_at)))
+            since = d.matter.waiting_since or d.now
+            d.change(deadline=max(d.now, deadlines.first_deadline(d.matter, d.office, since)))
 
 
 def _subject_closed(d: Decision, event: on.SubjectClosed) -> None:
@@ -293,7 +305,7 @@ def _subject_closed(d: Decision, event: on.SubjectClosed) -> None:
     moot = event.subject == "tour" or question.task in MADE_MOOT[event.subject]
     if not matter.is_open:
         return
-    if moot and question.path == "handoff" and not question.accommodation and not matter.is_emergency:
+    if moot and question.path == "handoff" and not _is_urgent(matter):
         _close(d, "subject_closed")
     elif event.subject == "tour":
         d.change(tour_id=None, appointment=None)
@@ -332,7 +344,7 @@ def _joined_matter_ended(d: Decision, event: on.JoinedMatterEnded) -> None:
 
 def _reply_failed(d: Decision, event: on.ReplyFailed) -> None:
     answer = d.matter.answer
-    if answer is None or answer.draft_id != event.draft_id:
+    if answer is None or answer.draft_id != event.draft_id or d.matter.ending in NO_LONGER_WANTED:
         return
     d.change(answer=None)
     author_id = answer.author_id or d.matter.owner_id
@@ -356,8 +368,7 @@ def _take(d: Decision, member_id: str) -> None:
 
 def _heard_from(d: Decision, event: on.StaffWrote) -> None:
     """Any word from its owner acknowledges a plain hand-off. Urgent ones have to be taken."""
-    urgent = d.matter.is_emergency or d.matter.question.accommodation
-    if d.matter.state == "human_owned" and event.author_id == d.matter.owner_id and not urgent:
+    if d.matter.state == "human_owned" and event.author_id == d.matter.owner_id and not _is_urgent(d.matter):
         d.change(taken=True)
 
 
@@ -389,8 +400,9 @@ def _answered(d: Decision, event: on.StaffAnswered) -> None:
     if answer.corrects and d.matter.answer:
         d.do(do.WithdrawAnswer(answer=d.matter.answer, why="Staff corrected it."))
         d.do(do.Unlearn(answer=d.matter.answer))
+        d.change(answer_withdrawn=True)
     holding = d.office.settings.hold != "off"
-    unwanted = d.matter.ending in ("withdrawn", "appointment_passed")
+    unwanted = d.matter.ending in NO_LONGER_WANTED
     if unwanted or not event.customer_reachable:
         why = "The customer no longer needed it." if unwanted else "The customer could not be reached."
         d.do(do.WithdrawAnswer(answer=answer, why=why))
@@ -415,7 +427,7 @@ def _answered(d: Decision, event: on.StaffAnswered) -> None:
 
 
 def _release(d: Decision, answer: Answer, member_id: str) -> None:
-    d.change(held=None, answer=answer)
+    d.change(held=None, answer=answer, answer_withdrawn=False)
     d.do(do.Learn(answer=answer))
     d.do(do.SendAnswer(answer=answer))
     if not d.matter.is_open:
@@ -453,13 +465,20 @@ def _stopped(d: Decision, event: on.AnswerStopped) -> None:
             d.tell(d.office.manager_id(), "fair_housing", other_id=event.author_id)
 
 
+def _is_owed_an_answer(matter: Matter) -> bool:
+    if matter.state == "waiting_on_staff" or matter.held or matter.answer_withdrawn:
+        return True
+    if matter.answer:
+        return bool(matter.answer.still_open)
+    return matter.question.path == "ask" or not matter.taken
+
+
 def _handled(d: Decision, event: on.StaffHandled) -> None:
     matter = d.matter
     if event.how != "back_to_you":
         _withdraw_held(d, "Staff handled it themselves.")
         if matter.answer and not matter.is_open:
             d.do(do.WithdrawAnswer(answer=matter.answer, why="Staff handled it themselves."))
-    owed = matter.answer is None and (matter.question.path == "ask" or not matter.taken or matter.held)
     if not matter.is_open:
         d.reply(event, "noted")
     elif event.how == "following_up":
@@ -468,7 +487,7 @@ def _handled(d: Decision, event: on.StaffHandled) -> None:
         d.reply(event, "thanked")
     elif event.how == "back_to_you" and matter.is_emergency and not matter.taken:
         d.reply(event, "noted")
-    elif event.how == "back_to_you" and owed:
+    elif event.how == "back_to_you" and _is_owed_an_answer(matter):
         _withdraw_held(d, "Staff handed the matter back.")
         _wait_again(d, event.author_id)
         d.reply(event, "what_to_tell")

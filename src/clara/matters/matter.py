@@ -82,6 +82,8 @@ class Matter(Value):
     """Another customer's matter that has already put the same question to the team."""
 
     deadline: datetime | None = None
+    waiting_since: datetime | None = None
+    """What the first deadline is counted from."""
     asked_ids: tuple[str, ...] = ()
     reminded: bool = False
     asked_unclear: bool = False
@@ -90,11 +92,14 @@ class Matter(Value):
     """Its owner has replied."""
     chases: int = 0
     pages: int = 0
+    operator_alerted: bool = False
     manager_told: bool = False
 
     held: Answer | None = None
     answer: Answer | None = None
     """The last answer released to the customer."""
+    answer_withdrawn: bool = False
+    """Staff have corrected it, and nothing has been released in its place."""
     draft_ids: tuple[str, ...] = ()
 
     @property

@@ -10,7 +10,9 @@ from clara.errors import ClaraError
 from clara.imports import spreadsheets
 from clara.matters.matter import Matter
 from clara.store import matters
+from clara.store.database import Store
 from clara.store.tables import Customer, Inbound, MatterRow, Member, Policy, Unit
+from tests.standins.postgres import database_url, postgres  # noqa: F401
 
 REPORTS = ("renewal_offers", "vacancies", "guest_cards", "rent_roll", "tenant_directory", "team")
 
@@ -54,6 +56,9 @@ def resaved(text, change=lambda cell: cell, **dialect):
     [
         lambda text: resaved(text, delimiter=";"),
         lambda text: resaved(text, delimiter="\t"),
+        lambda text: "\n".join(
+            f"{number},{line}" if line else "" for number, line in enumerate(text.splitlines())
+        ),
         lambda text: "\ufeffsep=,\r\nRent Roll\r\nAs of: 01/04/2027\r\n\r\n" + resaved(text),
         lambda text: resaved(text, lambda cell: f" {cell}\xa0"),
         lambda text: resaved(text, lambda cell: cell or "N/A"),
@@ -121,6 +126,13 @@ def test_a_file_that_cannot_be_read_stops_every_file(alder, name, text, error):
     with pytest.raises(ClaraError, match=error):
         alder.load_paths(alder.file("team.csv"), alder.file(name, text))
     assert len(alder.all(Member)) == 1
+
+
+def test_a_unit_that_a_spreadsheet_mangled_is_rejected(alder):
+    report = alder.load(
+        "a.csv", "Unit,Available On\n2.00E+01,2027-03-04\n#REF!,2027-03-04", only="Mill House"
+    )
+    assert (len(report.rejections), alder.all(Unit)) == (2, [])
 
 
 def test_too_many_rows_are_refused(alder, monkeypatch):
@@ -239,3 +251,14 @@ def test_one_bad_term_holds_back_the_whole_offer(alder):
 
 def test_an_offer_to_a_stranger_says_what_to_import_first(alder):
     assert "import the tenant directory first" in alder.load("renewal_offers.csv").rejections[0]
+
+
+def test_the_reports_import_alike_on_each_database(office, database_url):  # noqa: F811
+    office.store.close()
+    office.store = Store(database_url)
+    office.store.migrate()
+    office.load("company.yaml")
+    load_all(office)
+    office.load("faq.md", only="Mill House")
+    assert not any(report.changed for report in (*load_all(office), office.load("faq.md", only="Mill House")))
+    assert [len(office.all(table)) for table in (Member, Customer, Unit, Policy)] == [3, 7, 5, 7]

@@ -34,6 +34,7 @@ def test_a_bare_yes_keeps_its_question(text):
             "# Elm Court FAQ\n## Pets\n- $300 deposit\n- Pets must be leashed.",
             ["Pets: $300 deposit.", "Pets must be leashed."],
         ),
+        ("## Rules\nNO SMOKING", ["Rules: NO SMOKING."]),
         ("PARKING\n$60 a month", ["Parking: $60 a month."]),
         ("Rent includes:\n\n* water\n* trash", ["Rent includes: water, trash."]),
         ("- Dogs are welcome, except:\n  - wolf hybrids", ["Dogs are welcome, except: wolf hybrids."]),

@@ -18,6 +18,7 @@ from clara.errors import ClaraError
 from clara.facts import Fact
 from clara.imports import values
 from clara.imports.entries import LONGEST_FACT
+from clara.imports.files import visible
 from clara.imports.places import choose_property
 from clara.imports.provenance import Known, known_at
 from clara.imports.screening import objection
@@ -68,7 +69,7 @@ def list_facts(
         if all(word in " ".join(words_of(f"{fact.question} {fact.text}")) for word in wanted)
     ]
     for fact in facts:
-        out.print("\n".join(_described(fact)), soft_wrap=True)
+        out.print(visible("\n".join(_described(fact))), soft_wrap=True)
     if not facts:
         out.print("Clara knows nothing that holds those words." if wanted else "Clara knows nothing yet.")
 

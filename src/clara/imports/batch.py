@@ -24,7 +24,7 @@ from clara.imports.policies import save_policies
 from clara.imports.report import Report
 from clara.imports.screening import objection
 from clara.imports.sheets import Sheet, sheet_from_table, sheet_from_text
-from clara.imports.spreadsheets import MOST_BYTES, Table, read_tables, table_in
+from clara.imports.spreadsheets import MOST_BYTES, Table, header_widths, read_tables, table_in
 from clara.minds.judgments.fair_housing import Screening
 from clara.store.offices import properties_of, settings_of
 from clara.store.tables import Property
@@ -105,11 +105,11 @@ def _read(path: Path, encoding: str | None) -> Sequence[CompanyFile | Sheet | Ta
 
 def _is_a_table(text: str) -> bool:
     """Excel saves tab-separated text as .txt, and mail programs rename a .csv to it."""
-    lines = [line.strip() for line in text[:20_000].splitlines() if line.strip()]
+    lines = [line.strip()[:300] for line in text[:20_000].splitlines() if line.strip()]
     in_cells = [
         line for line in lines if re.search(r"\w\w[^\t]*\t|[,;][^\s\d].*[,;]\S|\S[,;]\S.*[,;][^\s\d]", line)
     ]
-    return len(in_cells) * 2 > len(lines)
+    return len(in_cells) * 2 > len(lines) or max(header_widths(text).values()) > 2
 
 
 def _save_company(db: Session, batch: Batch, file: CompanyFile, now: datetime) -> Report:

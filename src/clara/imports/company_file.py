@@ -46,12 +46,14 @@ def import_company(db: Session, file: CompanyFile, now: datetime) -> Report:
         places = [(_save_property(job, entry), entry) for entry in file.properties]
     except ValueError as error:
         raise ClaraError(f"{file.source}: {error}.") from None
-    units, customers = Units(job), Customers(job)
+    units = Units(job)
     for place, entry in places:
         save_policies(job, place, [("", text) for text in entry.knowledge])
         for unit in entry.units:
             units.save(place, unit)
-        for listed in entry.customers:
+    if people := [(place, listed) for place, entry in places for listed in entry.customers]:
+        customers = Customers(job)
+        for place, listed in people:
             if (customer := customers.save(place, listed)) and not listed.renewal_offer:
                 drop_offer(job, customer)
     job.ledger.save()

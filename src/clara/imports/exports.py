@@ -72,6 +72,7 @@ _ROLES = _labels(
     property_manager="property manager, community manager, manager",
     company_admin="company admin, admin, administrator",
 )
+_MANGLED = re.compile(r"#[A-Z/0]+[!?]|\d\.\d+E[+-]\d+")
 _DAY_FIRST = re.compile(
     r"(?:1[3-9]|2\d|3[01])[/-](?:0?[1-9]|1[0-2])[/-]\d{4}\b|(?:1[3-9]|2\d|3[01])/\d\d?/\d\d\b"
 )
@@ -85,6 +86,8 @@ def read_export(table: Table, rows: Iterable[Row]) -> Export:
         try:
             if row.overflows:
                 raise ValueError("it has more cells than the header; a value with a comma needs quotes")
+            if _MANGLED.fullmatch(row["unit"]):
+                raise ValueError(f"a spreadsheet has turned the unit into {row['unit']}; format it as text")
             export.items.append((row, _READERS[table.kind](row)))
         except ValidationError as error:
             first = error.errors()[0]
@@ -153,8 +156,8 @@ def _tenant(row: Row) -> list[Item]:
 def _rent_roll(row: Row) -> list[Item]:
     unstated = "leased" if row["tenant"] else "vacant"
     state = cells.choice(row["status"], {**_UNITS, "": unstated}, "status")
-    if not (row["unit"] or row["tenant"] or row["status"]):
-        raise ValueError("it has no unit and no tenant")
+    if not (row["tenant"] or row["status"] or (row["unit"] and "status" not in row.cells)):
+        raise ValueError("it has no tenant and no status")
     unit = UnitEntry.model_validate({"name": row["unit"] or _whole_property(row), **cells.size_in(row)})
     names = people_in(row["tenant"]) if row["tenant"] and state != "vacant" else []
     tenants = [CustomerEntry.model_validate({"name": n, **_lease(row)}) for n in names if n != "Vacant"]

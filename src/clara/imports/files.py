@@ -1,8 +1,16 @@
 """Opening a file that a person named."""
 
+import re
 from pathlib import Path
 
 from clara.errors import ClaraError
+
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\x00-\x08\x0e-\x1b]")
+
+
+def visible(text: str) -> str:
+    """Without the control characters and marks that copying and pasting leave behind."""
+    return _INVISIBLE.sub("", text)
 
 
 def read_bytes(path: Path, most: int) -> bytes:

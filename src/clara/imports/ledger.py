@@ -14,9 +14,9 @@ from clara.store.tables import Bookmark
 
 class Ledger:
     def __init__(self, db: Session, company_id: str, kind: str) -> None:
-        self._db, self._id = db, f"import:{company_id}:{kind}"
-        bookmark = db.get(Bookmark, self._id)
-        self._before: dict[str, dict[str, str]] = bookmark.value if bookmark else {}
+        self._db, key = db, f"import:{company_id}:{kind}"
+        self._bookmark = db.get(Bookmark, key) or Bookmark(id=key, value={})
+        self._before: dict[str, dict[str, str]] = self._bookmark.value
         self._after = dict(self._before)
         self._told: dict[str, tuple[str, ...]] = {}
 
@@ -47,7 +47,8 @@ class Ledger:
 
     def save(self) -> None:
         if self._after != self._before:
-            self._db.merge(Bookmark(id=self._id, value=self._after))
+            self._bookmark.value = self._after
+            self._db.add(self._bookmark)
 
 
 def assign(row: object, fields: Mapping[str, object]) -> bool:

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from clara.imports.columns import heading_key
+from clara.imports.files import visible
 
 ASKS = re.compile(r"(?:Q\d*|Question ?\d*) ?[:.)] ?|Q - ", re.IGNORECASE)
 ANSWERS = re.compile(r"(?:A\d*|Answer ?\d*) ?[:)] ?|A(?:\.| -) ", re.IGNORECASE)
@@ -30,10 +31,16 @@ class Block:
 
 
 def outline(text: str) -> list[Block]:
-    text = re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
+    text = re.sub(r"\r\n?", "\n", visible(text)).replace("\xa0", " ")
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
     tree = SyntaxTreeNode(_parser.parse(_BULLET.sub(r"\1- ", text)))
-    return [block for node in tree.children for block in _blocks(node) if block.text]
+    blocks = [block for node in tree.children for block in _blocks(node) if block.text]
+    for n, block in enumerate(blocks):
+        # "NO SMOKING" with nothing under it is a rule. At the very top it is the title.
+        following = blocks[n + 1].kind if n + 1 < len(blocks) else None
+        if block.level == UNMARKED and (following is None or (n and following == "heading")):
+            blocks[n] = Block(block.line, "prose", block.text)
+    return blocks
 
 
 def ends_sentence(text: str) -> bool:

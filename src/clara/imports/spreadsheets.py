@@ -16,7 +16,7 @@ import openpyxl
 
 from clara.errors import ClaraError
 from clara.imports.columns import Kind, recognise
-from clara.imports.files import read_bytes, read_text
+from clara.imports.files import read_bytes, read_text, visible
 
 MOST_BYTES = 50_000_000
 MOST_ROWS = 200_000
@@ -24,7 +24,6 @@ _MOST_UNZIPPED = 500_000_000
 _MOST_COLUMNS = 500
 _HEADER_WITHIN = 50
 _BLANKS = {"-", "--", "—", "n/a", "#n/a", "na", "null", "none", "nan"}
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\x00-\x08\x0e-\x1b]")
 _TOTAL = re.compile(
     r"(?:grand |sub-?)?totals?\b(?: for .*|[\d\s,.:$]*(?:units?)?)|[\d,]+ (?:units?|results?)", re.I
 )
@@ -66,12 +65,18 @@ def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
 
 def table_in(source: str, text: str) -> Table | None:
     """The separator is the one that makes the most of a header."""
+    widths = header_widths(text)
+    separator = max(widths, key=widths.__getitem__)
+    return _table(source, _records(source, text, separator)) if widths[separator] else None
+
+
+def header_widths(text: str) -> dict[str, int]:
+    """For each separator, how many known columns it finds in a header."""
     widths = {}
     for separator in ",;\t|":
         top = [next(csv.reader([line[:20_000]], delimiter=separator), []) for line in _top_lines(text)]
         widths[separator] = max((len(found[1]) for cells in top if (found := recognise(cells))), default=0)
-    separator = max(widths, key=widths.__getitem__)
-    return _table(source, _records(source, text, separator)) if widths[separator] else None
+    return widths
 
 
 def _top_lines(text: str) -> list[str]:
@@ -133,7 +138,7 @@ def _text(value: object) -> str:
 
 def _clean(cell: str) -> str:
     text = cell if cell.isascii() else unicodedata.normalize("NFC", cell)
-    text = " ".join(_INVISIBLE.sub("", text).split())
+    text = " ".join(visible(text).split())
     # The two ways of telling a spreadsheet that a cell is text.
     if text.startswith('="') and text.endswith('"'):
         return text[2:-1]
@@ -158,13 +163,13 @@ def _table(source: str, records: Iterable[_Cells]) -> Table | None:
         filled = [cell for cell in cells if cell]
         if not filled or filled == [cell for cell in header if cell]:
             continue
-        if kind != "policy sheet":
-            if filled[0].startswith("->") and len(set(filled)) == 1:
-                group = filled[0][2:].strip()
-                continue
-            if _TOTAL.fullmatch(filled[0]):
-                continue
         values = {name: _one(source, number, header, cells, places) for name, places in fields.items()}
+        if kind != "policy sheet":
+            if len(set(filled)) < 3 and (arrows := [cell for cell in filled if cell.startswith("->")]):
+                group = arrows[0][2:].strip()
+                continue
+            if any(map(_TOTAL.fullmatch, (filled[0], values.get("unit", ""), values.get("property", "")))):
+                continue
         if group and not values.get("property"):
             values["property"] = group
         named = (

@@ -11,4 +11,6 @@ class Limits(BaseSettings):
     texts_an_hour: int = Field(60, gt=0)
     emails_an_hour: int = Field(20, gt=0)
     staff_messages_an_hour: int = Field(300, gt=0)
+    send_seconds: float = Field(120, gt=0)
+    """After this long a send is taken to have been interrupted. Retries are paced by it too."""
     model_tokens_a_day: int = Field(20_000_000, gt=0)

@@ -58,7 +58,7 @@ def tell_staff(
             id=derived_id(key, number),
             key=key,
             company_id=member.company_id,
-            thread=member.thread,
+            thread=reply_to.thread if reply_to else member.thread,
             audience="staff",
             kind=kind,
             channel=way,

@@ -1,5 +1,6 @@
 """What the commands share."""
 
+import signal
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Annotated
@@ -39,3 +40,8 @@ def choose_company(db: Session, name: str | None) -> Company:
     if len(chosen) != 1:
         raise ClaraError(f"Name one with --company: {', '.join(company.name for company in companies)}.")
     return chosen[0]
+
+
+def stop_on_sigterm() -> None:
+    """Unwind as for Ctrl-C, so that servers are stopped and throwaway homes removed."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)

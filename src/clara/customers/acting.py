@@ -52,7 +52,7 @@ def _carry_out(sheet: Worksheet, wish: Wish, awaited: str, pending: dict[str, An
     if wish.stuck and wish.stuck.task == "emergency":
         emergency(sheet, wish.asked, wish.stuck)
     elif wish.stuck:
-        personal = request.personal or bool(request.question)
+        personal = request.personal or bool(request.question) or wish.stuck.path == "handoff"
         sheet.open_matter(wish.asked, wish.stuck, wish.origin, personal=personal, joins=wish.joins)
     elif wish.facts:
         sheet.facts += wish.facts

@@ -15,6 +15,7 @@ from clara.staff_door import reply_subject
 from clara.store.alerts import alert
 from clara.store.columns import derived_id
 from clara.store.consent import has_opted_out
+from clara.store.database import note_work
 from clara.store.offices import team_of
 from clara.store.tables import Company, Customer, Inbound, MatterRow, Member, Outbound, Property
 from clara.store.tables.messages import OutboundKind, OutboundState
@@ -39,7 +40,7 @@ def ways_to(
         if holder := next(
             (m for m in others if address in (m.mobile, m.work_phone, m.email, *m.aliases)), None
         ):
-            if "added" in db.info:
+            if db.info.get("writes"):
                 text = f"{holder.name}'s contact details are on customer record {customer.id}; nothing is sent there."
                 alert(db, derived_id(customer.id, address), text, now, customer.company_id)
         elif channel == "email" or despite_opt_out or not has_opted_out(db, customer.company_id, address):
@@ -218,7 +219,7 @@ def move_draft(
     db.execute(
         unsent.values(state=to, why=why, not_before=now), execution_options={"synchronize_session": "fetch"}
     )
-    db.info["outbox"] = True
+    note_work(db)
 
 
 def draft_text(db: Session, key: str) -> str:

@@ -155,6 +155,9 @@ class Judge:
                 return Wish(
                     request=request, stuck=stuck.model_copy(update={"path": "handoff", "task": "emergency"})
                 )
+            case "accept_renewal" if not all(row.data.get("authenticated", True) for row in self.rows):
+                # Anyone can put a resident's address on an email, so a person confirms it.
+                return Wish(request=request, stuck=Stuck(path="handoff", task="renewal"))
             case "missed":
                 earlier = next((turn.text for turn in reversed(self.turns) if turn.speaker == "customer"), "")
                 again = request.model_copy(

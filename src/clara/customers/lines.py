@@ -17,6 +17,7 @@ LineName = Literal[
     "lease_to_follow",
     "missed_call",
     "still_looking",
+    "still_on_the_rest",
     "honest",
     "honest_no_number",
     "heard_back",
@@ -47,6 +48,7 @@ PROMISES: frozenset[LineName] = frozenset(
         "lease_to_follow",
         "missed_call",
         "still_looking",
+        "still_on_the_rest",
         "team_alerted",
     }
 )
@@ -85,6 +87,7 @@ _WORDS: dict[LineName, tuple[str, str]] = {
         "mientras tanto puede escribirme aquí.",
     ),
     "still_looking": ("The team is still looking into it.", "El equipo sigue revisándolo."),
+    "still_on_the_rest": ("The team is still looking into the rest.", "El equipo sigue revisando lo demás."),
     "honest": (
         "I'm sorry, I don't have an answer from our team yet. You can reach the office at {phone}.",
         "Lo siento, aún no tengo respuesta de nuestro equipo. Puede llamar a la oficina al {phone}.",

@@ -90,7 +90,7 @@ def _work_on(desk: Desk, customer_id: str, row: Inbound, journal: Journal) -> tu
     if row.kind == "stop":
         return on_sheet(acting.stop_texts), (row.id,)
     if row.kind == "over_limit":
-        urgent = _emergency_in(desk, row.text)
+        urgent = emergency_in(desk, row.text)
         if urgent:
             return on_sheet(lambda sheet: acting.emergency(sheet, *urgent)), (row.id,)
         return on_sheet(lambda sheet: row.data["tell"] and sheet.say(row.data["limit"])), (row.id,)
@@ -99,7 +99,7 @@ def _work_on(desk: Desk, customer_id: str, row: Inbound, journal: Journal) -> tu
     return on_sheet(lambda sheet: sheet.open_matter(row.text, ask, tried=tried)), (row.id,)
 
 
-def _emergency_in(desk: Desk, text: str) -> tuple[str, Stuck] | None:
+def emergency_in(desk: Desk, text: str) -> tuple[str, Stuck] | None:
     """What in a message that Clara cannot otherwise take is an emergency, by the embedded mind alone."""
     understood = desk.embedded.understand(CustomerMessage(text=text, role="resident"))
     for request in understood.requests:

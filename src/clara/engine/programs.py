@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -22,16 +23,22 @@ def program(name: str, package: str, *, from_path: bool = True, cache: Path | No
     with FileLock(f"{prefix}.lock"):
         if not installed.exists():
             print(f"Installing {package} from conda-forge into {prefix} ...", file=sys.stderr)
-            try:
-                asyncio.run(_install(package, prefix))
-            except Exception as error:
-                raise ClaraError(f"Cannot install {package} ({error}). Put `{name}` on PATH instead.") from error
+            # In a process of its own, because rattler's threads can crash an interpreter as it exits.
+            run = subprocess.run([sys.executable, "-m", __name__, package, prefix], capture_output=True, text=True)
+            if run.returncode:
+                cause = run.stderr.strip().rpartition("\n")[2]
+                raise ClaraError(f"Cannot install {package} ({cause}). Put `{name}` on PATH instead.")
             installed.touch()
     return prefix / "bin" / name
 
 
-async def _install(package: str, prefix: Path) -> None:
+async def _install(package: str, prefix: str) -> None:
     from rattler import VirtualPackage, install, solve
 
     records = await solve(["conda-forge"], [package], virtual_packages=VirtualPackage.detect())
     await install(records, target_prefix=prefix, show_progress=False)
+
+
+if __name__ == "__main__":
+    asyncio.run(_install(*sys.argv[1:]))
+    os._exit(0)

@@ -10,10 +10,16 @@ from clara.minds.judgments.compare import Comparison
 from clara.minds.mind import Mind
 from clara.words.contacts import words_of
 from clara.words.figures import figures_missing
+from clara.words.spelling import excerpt, sentence
 from clara.words.times import find_whens
 
 UNDATED_SPECIAL = timedelta(days=7)
 """How long a special or a closure is used while Clara waits to hear its end date."""
+
+
+def standing_alone(question: str, answer: str) -> str:
+    """An answer such as "yes" or "$40", made to carry its meaning without the conversation."""
+    return f'The answer to "{excerpt(question, 160)}" is: {sentence(answer)}'
 
 
 def compare(mind: Mind, statement: str, older: Sequence[Fact]) -> Comparison:

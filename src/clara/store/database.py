@@ -23,8 +23,8 @@ class Store:
     def __init__(self, url: str) -> None:
         address = make_url(url.replace("postgres://", "postgresql://", 1))
         self.is_sqlite = address.get_backend_name() == "sqlite"
-        self.on_commit: Callable[[set[str]], None] = lambda threads: None
-        """Called after a write that left work: with the threads that have new inbox rows, if any."""
+        self.on_work: Callable[[], None] = lambda: None
+        """Called after a write that left something in the inbox or the outbox, or raised an alert."""
         # Threads queue here rather than in SQLite's busy handler, which polls with long sleeps.
         self._writing: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
         if self.is_sqlite:
@@ -44,13 +44,11 @@ class Store:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction, committed on a clean exit. Never open one inside another."""
-        added: list[Row] = []
         with self._writing, Session(self._writer, expire_on_commit=False) as db, db.begin():
-            db.info["added"] = added
+            db.info["writes"] = True
             yield db
-        threads = {row.thread for row in added if isinstance(row, Inbound) and row.state == "new"}
-        if threads or db.info.get("outbox") or any(isinstance(row, Outbound | Alert) for row in added):
-            self.on_commit(threads)
+        if db.info.get("work"):
+            self.on_work()
 
     def migrate(self) -> None:
         with self._writer.begin() as connection:
@@ -68,9 +66,15 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
+def note_work(db: Session) -> None:
+    """Say that this transaction makes an existing inbox or outbox row ready."""
+    db.info["work"] = True
+
+
 @event.listens_for(Session, "transient_to_pending")
 def _note_added(db: Session, row: Row) -> None:
-    db.info.get("added", []).append(row)
+    if isinstance(row, Inbound | Outbound | Alert):
+        note_work(db)
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -13,8 +13,9 @@ def next_in(db: Session, thread: str) -> Inbound | None:
     return min(db.scalars(waiting), key=lambda row: row.arrival, default=None)
 
 
-def unfinished_threads(db: Session) -> list[str]:
-    return list(db.scalars(select(Inbound.thread).filter_by(state="new").distinct()))
+def unfinished(db: Session) -> dict[str, str]:
+    """The thread of each unfinished row."""
+    return dict(db.execute(select(Inbound.id, Inbound.thread).filter_by(state="new")).tuples().all())
 
 
 def finish(db: Session, inbox_ids: Sequence[str]) -> None:

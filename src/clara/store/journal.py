@@ -14,6 +14,10 @@ from clara.store.tables import Inbound, Step
 V = TypeVar("V", bound=Value)
 
 
+class TurnTaken(Exception):
+    """Another worker has finished this turn."""
+
+
 class Journal:
     def __init__(self, store: Store, row: Inbound) -> None:
         self._store = store
@@ -31,6 +35,8 @@ class Journal:
         if (earlier := self.recall(name, kind)) is not None:
             return earlier
         with self._store.write() as db:
+            if db.get_one(Inbound, self._row.id, with_for_update=True).state != "new":
+                raise TurnTaken
             result = action(db)
             value = result.model_dump(mode="json")
             step_id = derived_id(self._row.id, name)

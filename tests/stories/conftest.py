@@ -1,0 +1,1 @@
+"""The `stage` and `temporal` fixtures are in tests/conftest.py."""

@@ -1,4 +1,3 @@
-import os
 import sys
 from types import SimpleNamespace
 
@@ -6,12 +5,6 @@ import pytest
 
 from clara.cli import main
 from clara.minds.embedded.mind import EmbeddedMind
-
-
-@pytest.fixture(autouse=True)
-def no_mind_in_the_environment(monkeypatch):
-    for name in [name for name in os.environ if name.startswith(("CLARA_MIND", "ANTHROPIC_"))]:
-        monkeypatch.delenv(name)
 
 
 @pytest.fixture(scope="session")

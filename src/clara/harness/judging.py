@@ -17,6 +17,7 @@ from clara.minds.judgments.context import MatterView, Turn
 from clara.minds.judgments.customer import CustomerMessage, Understanding
 from clara.minds.judgments.reader import Reading, StaffMessage
 from clara.minds.mind import Mind, MindError
+from clara.staff.names import named_in
 from clara.staff.reading import read_reply
 
 LONGEST_TEXT = 20_000
@@ -139,8 +140,13 @@ class WhichMatterCase(Case):
     fail_closed: ClassVar = {"matter_ids": [], "reads_as_reply": False}
 
     def put_to(self, mind: Mind) -> Verdict:
-        choice = mind.which_matter(self.text, self.matters)
-        line = {"matter_ids": sorted(choice.matter_ids), "reads_as_reply": choice.reads_as_reply}
+        # As in a staff member's turn, a customer's name settles it before the mind is asked.
+        ids = named_in(self.text, {matter.id: matter.customer for matter in self.matters})
+        named = [matter for matter in self.matters if matter.id in ids]
+        if len(named) == 1 or len({matter.customer for matter in named}) > 1:
+            return Verdict({"matter_ids": sorted(ids), "reads_as_reply": False}, "It names the customer.")
+        choice = mind.which_matter(self.text, named or self.matters)
+        line = {"matter_ids": sorted(choice.matter_ids or ids), "reads_as_reply": choice.reads_as_reply}
         return Verdict(line, choice.why)
 
 

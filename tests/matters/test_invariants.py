@@ -220,7 +220,7 @@ TestOneMatter.settings = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=200,
+    max_examples=600,
     stateful_step_count=20,
     suppress_health_check=list(HealthCheck),
 )

@@ -230,3 +230,10 @@ def test_only_what_is_true_for_everyone_is_passed_to_joiners():
         "dana", lessons=[Lesson(id=name, text="", for_everyone=name == "all") for name in ("all", "one")]
     )
     assert story.did(do.ReleaseJoiners) == [do.ReleaseJoiners(policy_ids=["all"])]
+
+
+def test_an_emergency_whose_owner_is_removed_pages_its_new_owner():
+    story = Story("emergency")
+    story.office = office(removed=["maria"])
+    assert story.happens(on.OwnerLeft, member_id="maria", why="removed") == [("pat", "page")]
+    assert story.stands == ("human_owned", "pat")

@@ -221,14 +221,15 @@ def _restart_deadline(d: Decision) -> None:
 
 def _page(d: Decision) -> None:
     """Text the next person about an emergency: its owner, then everyone in turn, away or not."""
-    if not d.matter.asked_ids or not d.office.has(d.matter.owner_id):
+    new_owner = not d.matter.asked_ids or not d.office.has(d.matter.owner_id)
+    if new_owner:
         _give_to(d, (d.office.chain("emergency") or [d.office.default_id])[0])
     others = [m.id for m in d.office.in_order() if m.id != d.matter.owner_id and m.reachable]
     rota = [d.matter.owner_id, *others]
     if d.matter.pages >= EMERGENCY_ROUNDS * len(rota) and not d.matter.operator_alerted:
         d.change(operator_alerted=True)
         d.do(do.AlertOperator(why=f"Nobody has taken an emergency after {EMERGENCY_ROUNDS} rounds."))
-    member_id = rota[d.matter.pages % len(rota)]
+    member_id = rota[0 if new_owner else d.matter.pages % len(rota)]
     d.do(do.AskTeam(member_id=member_id, occasion="page"))
     d.change(
         pages=d.matter.pages + 1,

@@ -17,6 +17,7 @@ class Config(BaseSettings):
     public_url: str = ""
     operator_email: str = ""
     sentry_dsn: SecretStr = SecretStr("")
+    metrics_token: SecretStr = SecretStr("")
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     temporal_address: str = ""

@@ -142,6 +142,17 @@ def missed_reply() -> str:
     return str(response)
 
 
+def withheld_reply() -> str:
+    """Nobody can call back a withheld number, so that is not promised."""
+    response = VoiceResponse()
+    response.say(
+        "Sorry, nobody could pick up, and your number is hidden. Please text this number or call again. "
+        "If anyone is in danger, hang up and call 9 1 1."
+    )
+    response.hangup()
+    return str(response)
+
+
 def _required(form: Form, name: str) -> str:
     if not (value := form.get(name, "").strip()):
         raise ValueError(f"Twilio's form has no {name}")

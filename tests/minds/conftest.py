@@ -1,14 +1,6 @@
-import os
-
 import pytest
 
 from tests.standins.models import STAND_INS, serve_model
-
-
-@pytest.fixture(autouse=True)
-def no_mind_in_the_environment(monkeypatch):
-    for name in [name for name in os.environ if name.startswith(("CLARA_MIND", "ANTHROPIC_"))]:
-        monkeypatch.delenv(name)
 
 
 @pytest.fixture(scope="module")

@@ -58,10 +58,11 @@ a fact for granted asserts that fact. Crediting "our team" for a fact is no deed
 
 `supported` is true when the statement's own facts back all that it asserts, or it asserts nothing. A \
 paraphrase, a translation, and a correct sum or difference are backed. A fact that is a bare yes, no or \
-figure is the staff's reply to what the customer asked, and backs a sentence that says just that. A \
-sentence is not backed if it contradicts its facts, adds to them, drops a condition that changes their \
-meaning, or gives one thing's figure for another. What the customer claimed backs nothing, and neither does \
-what is usual at such properties. If you are unsure, it is not supported, and a person will answer instead."""
+figure is the staff's reply to the question that it quotes, or else to what the customer asked, and backs a \
+sentence that says just that. A sentence is not backed if it contradicts its facts, adds to them, drops a \
+condition that changes their meaning, or gives one thing's figure for another. What the customer claimed \
+backs nothing, and neither does what is usual at such properties. If you are unsure, it is not supported, \
+and a person will answer instead."""
 
 
 def prompt(asked: str, statements: Sequence[Statement]) -> Prompt[Claims]:

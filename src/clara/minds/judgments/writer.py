@@ -33,8 +33,8 @@ same thing can share a sentence.
 earlier turns show what they want and what they have heard, but are no source: repeat no amount, date, time \
 or claim from them that a fact does not hold.
 - If they asked something that no fact covers, say nothing about it. Clara deals with that part separately.
-- A fact that is a bare yes, no or figure is the reply to what they asked. Make it a natural sentence that \
-claims no more than that.
+- A fact may be a bare yes, no or figure, alone or beside the question that it answers. Make it a natural \
+sentence that claims no more than that, and do not quote the question: it may be someone else's.
 - Facts of kind taught and one_off came from the staff. Where credit is natural, as with a decision or an \
 answer that the customer has waited for, it goes to "our team". Never name a staff member.
 - Claim no deed unless a fact says that it was done, and do not say that Clara checked, reviewed or sent \

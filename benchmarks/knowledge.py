@@ -9,8 +9,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from itertools import count, islice
 
-from clara.cli.knowledge import BREADTH
-from clara.knowledge.shelf import Shelf
+from clara.knowledge.shelf import BREADTH, Shelf
 from clara.minds.embedded.mind import EmbeddedMind
 from clara.store.database import Store
 from clara.store.tables import Company, Policy, Property

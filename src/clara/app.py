@@ -21,7 +21,7 @@ from clara.desk import Desk
 from clara.engine.dev_server import DevServer, HomeInUse
 from clara.engine.engine import Engine
 from clara.engine.outbox import Outbox
-from clara.knowledge.shelf import Shelf
+from clara.knowledge.shelf import BREADTH, REMOTE_BREADTH, Shelf
 from clara.limits import Limits
 from clara.matters.events import Ticked
 from clara.minds.choice import MindSettings, choose_mind
@@ -33,8 +33,6 @@ from clara.store.matters import IS_OPEN, post_event
 from clara.store.tables import MatterRow
 
 LOCAL_ADDRESS = "clara@clara.example"
-EMBEDDED_BREADTH, REMOTE_BREADTH = 6, 16
-"""How many facts a mind is shown for one question."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ def local_channel_file(config: Config) -> Path:
 def make_desk(config: Config, store: Store, clock: Clock | None = None, mind: Mind | None = None) -> Desk:
     clock, limits, embedded = clock or RealClock(), Limits(), EmbeddedMind()
     mind = mind or choose_mind(MindSettings(), embedded, DailyBudget(store, limits.model_tokens_a_day))
-    shelf = Shelf(store, embedded, EMBEDDED_BREADTH if mind is embedded else REMOTE_BREADTH)
+    shelf = Shelf(store, embedded, BREADTH if mind is embedded else REMOTE_BREADTH)
     return Desk(store, clock, mind, embedded, shelf, limits, config.base_url)
 
 
@@ -122,7 +120,7 @@ def _dev_server(config: Config, desk: Desk, stack: ExitStack, may_join: bool) ->
 
 
 def restart_timers(desk: Desk) -> None:
-    """Give every open matter a running workflow. The tables are the record, so a new Temporal loses nothing."""
+    """Give every open matter a workflow. The tables are the record, so a new Temporal loses nothing."""
     now = desk.clock.now()
     with desk.store.write() as db:
         for matter_id, company_id in db.execute(

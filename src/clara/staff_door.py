@@ -14,6 +14,8 @@ from clara.store.tables import Inbound, Member, Outbound
 from clara.store.tables.messages import OutboundKind
 from clara.words.contacts import first_name
 
+DEFAULT_SUBJECT = "A note from Clara"
+
 
 def tell_staff(
     db: Session,
@@ -22,7 +24,7 @@ def tell_staff(
     text: str,
     now: datetime,
     *,
-    subject: str = "A note from Clara",
+    subject: str = DEFAULT_SUBJECT,
     kind: OutboundKind = "notice",
     matter_id: str | None = None,
     reply_to: Inbound | None = None,

@@ -10,12 +10,12 @@ from rich.progress import track
 from sqlalchemy.orm import Session
 
 from clara.cli.common import CompanyOption, choose_company, err, open_store, out
-from clara.cli.knowledge import BREADTH, PropertyOption, judging
+from clara.cli.knowledge import PropertyOption, judging
 from clara.clock import RealClock
 from clara.imports.batch import read_files, save_files
 from clara.imports.report import Report
 from clara.imports.screening import contradictions
-from clara.knowledge.shelf import Shelf
+from clara.knowledge.shelf import BREADTH, Shelf
 from clara.minds.choice import MindSettings
 from clara.minds.embedded.mind import EmbeddedMind
 from clara.store.offices import settings_of

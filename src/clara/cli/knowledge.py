@@ -23,8 +23,8 @@ from clara.imports.places import choose_property
 from clara.imports.provenance import Known, known_at
 from clara.imports.screening import objection
 from clara.knowledge import policies
-from clara.knowledge.lessons import policy_lesson, standing_alone
-from clara.knowledge.shelf import Shelf
+from clara.knowledge.lessons import from_a_sheet, policy_lesson
+from clara.knowledge.shelf import BREADTH, Shelf
 from clara.minds.choice import MindSettings, choose_mind
 from clara.minds.embedded.mind import EmbeddedMind
 from clara.minds.mind import MindError
@@ -34,7 +34,6 @@ from clara.store.tables import Policy
 from clara.words.contacts import words_of
 from clara.words.spelling import excerpt
 
-BREADTH = 8
 commands = typer.Typer(help="List, add, retract and export what Clara knows.")
 PropertyOption = Annotated[str | None, typer.Option("--property", help="One of the company's properties.")]
 _AllOption = Annotated[bool, typer.Option("--all", help="Also what was superseded, retracted or has ended.")]
@@ -90,7 +89,7 @@ def add(
         last_day = values.day(until) if until else None
     except ValueError as error:
         raise ClaraError(f"--until: {error}.") from None
-    text = standing_alone(question, text) if question else text
+    text = from_a_sheet(question, text) if question else text
     with open_store() as store, judging():
         with store.read() as db:
             company_id = choose_company(db, company).id

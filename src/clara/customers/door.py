@@ -41,7 +41,7 @@ def ways_to(
             (m for m in others if address in (m.mobile, m.work_phone, m.email, *m.aliases)), None
         ):
             if db.info.get("writes"):
-                text = f"{holder.name}'s contact details are on customer record {customer.id}; nothing is sent there."
+                text = f"{holder.name}'s details are on customer record {customer.id}; nothing goes there."
                 alert(db, derived_id(customer.id, address), text, now, customer.company_id)
         elif channel == "email" or despite_opt_out or not has_opted_out(db, customer.company_id, address):
             found[channel] = address
@@ -95,7 +95,8 @@ def tell_customer(
         introduction = Line(name="introduction", values={"place": place_of(db, customer)}).said(
             customer.language
         )
-        said = f"{said} {introduction}" if urgent else f"{introduction} {said}"
+        hello = f"{_hello(customer)}! " if next(iter(ways)) == "sms" else ""
+        said = f"{said} {introduction}" if urgent else f"{hello}{introduction} {said}"
         customer.introduced = state == "queued" and not_before is None
     row = Outbound(
         key=key,
@@ -142,8 +143,7 @@ def _address(
         last_email = db.scalars(theirs.order_by(Inbound.arrival.desc()).limit(1)).first()
         place = place_of(db, customer)
         subject = reply_subject(last_email.subject) if last_email and last_email.subject else place
-        hello = f"{'Hola' if customer.language == 'es' else 'Hi'} {first_name(customer.name)}".strip()
-        said = f"{hello},\n\n{said}\n\nClara\n{place}"
+        said = f"{_hello(customer)},\n\n{said}\n\nClara\n{place}"
     for number, part in enumerate(split_text(said) if channel == "sms" else [said]):
         row = Outbound(
             id=derived_id(name, number),
@@ -169,6 +169,10 @@ def _address(
         db.add(row)
 
 
+def _hello(customer: Customer) -> str:
+    return f"{'Hola' if customer.language == 'es' else 'Hi'} {first_name(customer.name)}".strip()
+
+
 def _seal(row: Outbound) -> str:
     return derived_id(row.id, row.address, row.subject, row.text, row.data.get("said"))
 
@@ -188,7 +192,8 @@ def keep_for_audit(
     matter_id: str,
     now: datetime,
 ) -> None:
-    """Store a blocked draft. It has no address and no seal, so nothing can send it."""
+    """Store a blocked draft, and tell the operator. It has no address and no seal, so nothing can send it."""
+    alert(db, key, f"The guard blocked a draft ({block.why}).", now, customer.company_id, matter_id)
     db.merge(
         Outbound(
             id=derived_id(key, "blocked"),

@@ -1,6 +1,7 @@
 """Every judgment about a customer's message, made before Clara acts on any of it."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from typing import Any
 
@@ -29,6 +30,7 @@ JOINABLE = 8
 """How many of the property's newest waiting questions a new one is compared with."""
 BARE_WORDS = 5
 """A chaser this short has no room to name another topic."""
+EMERGENCY_PATIENCE_SECONDS = 6
 RECENT = timedelta(days=7)
 
 
@@ -68,6 +70,14 @@ def view_of(matter: Matter, customer: Customer, said: str = "") -> MatterView:
         asked=question.asked,
         path=question.path,
         said=said,
+    )
+
+
+def as_emergency(desk: Desk, text: str) -> Stuck:
+    """Needs no remote mind. Unless it is known that only property is in danger, 911 comes first."""
+    stuck = desk.embedded.stuck(text, "resident")
+    return Stuck(
+        path="handoff", task="emergency", life_at_risk=stuck.life_at_risk or stuck.task != "emergency"
     )
 
 
@@ -120,29 +130,43 @@ class Judge:
         if not self.text:
             return judged
         message = CustomerMessage(text=self.text, role=self.customer.role, turns=self.turns)
-        # The embedded mind reads first, so that an emergency never waits for a remote one.
         first = self.desk.embedded.understand(message)
-        at_once = self.desk.mind is self.desk.embedded or self._is_emergency(first)
         try:
-            understood = first if at_once else self.desk.mind.understand(message)
+            understood = self._understand(message, first)
             if len(words_of(self.text)) > 2:
                 self.customer.language = understood.language
+            first = understood
             wishes = [self._wish(request) for request in _merged(understood.requests, self.text)]
         except MindError as error:
             return judged.model_copy(update={"wishes": self._unaided(first), "failure": str(error)})
         found = {"wishes": tuple(wishes), "language": self.customer.language, "name": understood.name}
         return judged.model_copy(update=found)
 
-    def _is_emergency(self, understood: Understanding) -> bool:
-        urgent = [request for request in understood.requests if request.kind == "emergency"]
-        return any(self.desk.embedded.stuck(r.text, self.customer.role).task == "emergency" for r in urgent)
+    def _understand(self, message: CustomerMessage, first: Understanding) -> Understanding:
+        """`first` is the embedded mind's reading. An emergency waits only briefly for a better one."""
+        if self.desk.mind is self.desk.embedded:
+            return first
+        if all(request.kind != "emergency" for request in first.requests):
+            return self.desk.mind.understand(message)
+        asking = ThreadPoolExecutor(1)
+        try:
+            return asking.submit(self.desk.mind.understand, message).result(EMERGENCY_PATIENCE_SECONDS)
+        except (MindError, TimeoutError):
+            return first.model_copy(update={"requests": (Request(kind="emergency", text=message.text),)})
+        finally:
+            asking.shutdown(wait=False)
 
     def _unaided(self, first: Understanding) -> tuple[Wish, ...]:
         """The mind has failed: the whole message goes to the team, though an opt-out is still honoured."""
         opt_outs = tuple(Wish(request=request) for request in first.requests if request.kind == "opt_out")
         if first.requests and all(request.kind in ("opt_out", "thanks") for request in first.requests):
             return opt_outs
-        stuck = self.desk.embedded.stuck(self.text, self.customer.role)
+        urgent = any(request.kind == "emergency" for request in first.requests)
+        stuck = (
+            as_emergency(self.desk, self.text)
+            if urgent
+            else self.desk.embedded.stuck(self.text, self.customer.role)
+        )
         whole = Request(kind="question", text=self.text, personal=True)
         return (*opt_outs, Wish(request=whole, stuck=stuck, origin="failure"))
 
@@ -151,10 +175,7 @@ class Judge:
         answers_clara = self.pending is not None and self.pending[0] != "property"
         match request.kind:
             case "emergency":
-                stuck = self.desk.embedded.stuck(request.text, self.customer.role)
-                return Wish(
-                    request=request, stuck=stuck.model_copy(update={"path": "handoff", "task": "emergency"})
-                )
+                return Wish(request=request, stuck=as_emergency(self.desk, request.text))
             case "accept_renewal" if not all(row.data.get("authenticated", True) for row in self.rows):
                 # Anyone can put a resident's address on an email, so a person confirms it.
                 return Wish(request=request, stuck=Stuck(path="handoff", task="renewal"))
@@ -198,7 +219,7 @@ class Judge:
     def _chase(self, wish: Wish) -> Wish:
         request = wish.request.model_copy(update={"question": ""})
         wish = Wish(request=request)
-        matter = self._same(wish, self.open)
+        matter = self._same(wish, self.open) or _echoed(request.text, self.open)
         if matter is None and (closed := self._same(wish, self.closed[::-1])):
             # It is over, so she says what the answer was, or goes back to the team; never that it is pending.
             asked = closed.question.asked
@@ -206,8 +227,11 @@ class Judge:
             if closed.answer and (facts := self._recall(asked)):
                 return Wish(request=again, facts=facts)
             return Wish(request=again, stuck=Stuck(path="handoff", task="other"))
+        owned = [each for each in self.open if each.state == "human_owned"]
         if matter is None and self.open and self._is_bare(request):
             matter = self.open[-1]
+        # Forwarding it to an owner loses nothing, whatever it turns out to be about.
+        matter = matter or next(reversed(owned), None)
         if matter:
             return Wish(request=request, matter_id=matter.id)
         stuck = self.desk.mind.stuck(request.text, self.customer.role)
@@ -258,6 +282,15 @@ class Judge:
         return [
             by_id[fact.id] for fact in self.desk.shelf.nearest(None, self.text, self.today, questions)[:3]
         ]
+
+
+def _echoed(text: str, matters: Sequence[Matter]) -> Matter | None:
+    """The matter whose own words a chaser ends on, as in "any news on the bike room?"."""
+    topic = [word.removesuffix("s") for word in words_of(text)[-2:] if len(word) > 3]
+    for matter in reversed(matters):
+        if topic and set(topic) <= {word.removesuffix("s") for word in words_of(matter.question.asked)}:
+            return matter
+    return None
 
 
 def _merged(requests: Sequence[Request], text: str) -> list[Request]:

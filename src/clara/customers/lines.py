@@ -82,7 +82,7 @@ _WORDS: dict[LineName, tuple[str, str]] = {
         "Nuestro equipo le hará llegar el contrato para firmar.",
     ),
     "missed_call": (
-        "Sorry we missed your call. I've asked our team to call you back, and you can text me here meanwhile.",
+        "Sorry we missed your call. I've asked our team to call you back. You can also text me here.",
         "Lamentamos no haber contestado. Pedí a nuestro equipo que le devuelva la llamada; "
         "mientras tanto puede escribirme aquí.",
     ),

@@ -34,7 +34,7 @@ def accept(sheet: Worksheet, text: str, quoted: dict[str, Any], *, explicit: boo
     if len(chosen) > 1 or strange:
         _state(sheet, terms, Line(name="which_term"))
         return
-    months = chosen.pop()
+    (months,) = chosen
     price_is_stated = months in stated or any(figure.value == terms[months] for figure in figures)
     if not (price_is_stated and (explicit or quoted.get("confirming"))):
         _state(sheet, {months: terms[months]}, Line(name="confirm_renewal"))

@@ -108,14 +108,7 @@ def _set_aside(
             door.keep_for_audit(
                 db, customer, key, written.draft, work.facts, written.block, matter_id, sheet.now
             )
-            alert(
-                db,
-                key,
-                f"The guard blocked a draft ({written.block.why}).",
-                sheet.now,
-                customer.company_id,
-                matter_id,
-            )
+
         else:
             sheet.open_matter(work.asked, _ASK, "failure", tried=f"I could not write a reply. {done}".strip())
             alert(db, key, f"A reply could not be written: {written}", sheet.now, customer.company_id)
@@ -125,7 +118,7 @@ def _set_aside(
 
 
 def _lines(db: Session, customer: Customer, work: Work, *, with_facts: bool) -> tuple[list[Line], list[Line]]:
-    """The lines before and after the facts. A promise that nobody reachable is behind becomes the honest line."""
+    """The lines before and after the facts. A promise with nobody behind it becomes the honest line."""
     lines: dict[LineName, Line] = {}
     for line in work.lines:
         matter = db.get_one(MatterRow, line.matter_id).matter if line.matter_id else None

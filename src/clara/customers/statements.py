@@ -113,7 +113,7 @@ def home(unit: Unit, today: date, language: Language) -> Fact:
         "record",
         language,
         f"Unit {unit.name}{layout} is {rent} a month and available {'now' if ready else day}.",
-        f"La unidad {unit.name}{layout} cuesta {rent} al mes y está disponible {'ya' if ready else f'el {day}'}.",
+        f"La unidad {unit.name}{layout} cuesta {rent} al mes y está libre {'ya' if ready else f'el {day}'}.",
     )
 
 

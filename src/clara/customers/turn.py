@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from clara.customers import acting, door
-from clara.customers.judging import Judge, Judged
+from clara.customers.judging import Judge, Judged, as_emergency
 from clara.customers.replying import make_reply, together
 from clara.customers.work import Work, Worksheet
 from clara.desk import Deliver, Desk
@@ -104,8 +104,7 @@ def emergency_in(desk: Desk, text: str) -> tuple[str, Stuck] | None:
     understood = desk.embedded.understand(CustomerMessage(text=text, role="resident"))
     for request in understood.requests:
         if request.kind == "emergency":
-            stuck = desk.embedded.stuck(request.text, "resident")
-            return request.text, stuck.model_copy(update={"path": "handoff", "task": "emergency"})
+            return request.text, as_emergency(desk, request.text)
     return None
 
 

@@ -24,7 +24,9 @@ def program(name: str, package: str, *, from_path: bool = True, cache: Path | No
         if not installed.exists():
             print(f"Installing {package} from conda-forge into {prefix} ...", file=sys.stderr)
             # In a process of its own, because rattler's threads can crash an interpreter as it exits.
-            run = subprocess.run([sys.executable, "-m", __name__, package, prefix], capture_output=True, text=True)
+            run = subprocess.run(
+                [sys.executable, "-m", __name__, package, prefix], capture_output=True, text=True
+            )
             if run.returncode:
                 cause = run.stderr.strip().rpartition("\n")[2]
                 raise ClaraError(f"Cannot install {package} ({cause}). Put `{name}` on PATH instead.")

@@ -16,6 +16,8 @@ OUTDATED = "A fact that it relied on had changed."
 def reason_to_withdraw(db: Session, row: Outbound, now: datetime) -> str:
     """Empty if the message may go."""
     matter = db.get(MatterRow, row.matter_id) if row.matter_id else None
+    if (row.audience == "customer" or row.thread.startswith("customer:")) and not is_sealed(row):
+        return "It did not come through the guard."
     if row.audience == "staff":
         member = db.get(Member, row.thread.removeprefix("staff:"))
         if member and (member.removed or row.address in member.retired_numbers):
@@ -23,8 +25,6 @@ def reason_to_withdraw(db: Session, row: Outbound, now: datetime) -> str:
         return "The matter had closed." if matter and row.kind == "ask" and matter.closed_at else ""
     if row.audience != "customer":
         return ""
-    if not is_sealed(row):
-        return "It did not come through the guard."
     if matter and row.kind == "honest_line" and (matter.state == "resolved" or matter.matter.answer):
         return "The matter had been answered."
     if row.kind == "tour_reminder":

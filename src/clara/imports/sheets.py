@@ -9,7 +9,7 @@ from clara.errors import ClaraError
 from clara.imports.entries import LONGEST_FACT
 from clara.imports.outline import ANSWERS, ASKS, UNMARKED, Block, ends_sentence, joined, outline
 from clara.imports.spreadsheets import Table
-from clara.knowledge.lessons import standing_alone
+from clara.knowledge.lessons import from_a_sheet
 from clara.words.contacts import words_of
 
 MOST_BYTES = 2_000_000
@@ -40,7 +40,7 @@ class Sheet:
             return
         answer = answer if ends_sentence(answer) or "://" in answer.split()[-1] else f"{answer}."
         question = question and _under(topic, question, f"{question} {answer}")
-        text = standing_alone(question, answer) if question else _under(topic, answer, answer)
+        text = from_a_sheet(question, answer) if question else _under(topic, answer, answer)
         if len(text) > LONGEST_FACT:
             self.rejections.append(
                 f"{place}: it is over {LONGEST_FACT:,} characters; split it into paragraphs"

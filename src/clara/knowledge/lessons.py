@@ -22,6 +22,12 @@ def standing_alone(question: str, answer: str) -> str:
     return f'The answer to "{excerpt(question, 160)}" is: {sentence(answer)}'
 
 
+def from_a_sheet(question: str, answer: str) -> str:
+    """A sheet's answer that is bare ("Yes."), or that never names its topic, keeps its question."""
+    asked, said = ({w.removesuffix("s") for w in words_of(text) if len(w) > 3} for text in (question, answer))
+    return answer if len(words_of(answer)) > 3 and asked & said else f"{question} {answer}".strip()
+
+
 def compare(mind: Mind, statement: str, older: Sequence[Fact]) -> Comparison:
     """The mind's comparison, held to the figures: a statement with a new figure never merely agrees."""
     same = tuple(fact.id for fact in older if words_of(fact.text) == words_of(statement))
@@ -60,9 +66,3 @@ def policy_lesson(
         ends_on=now.date() + UNDATED_SPECIAL if undated else ends_on,
         needs_end_date=undated,
     )
-
-
-def standing_alone(question: str, answer: str) -> str:
-    """An answer that is bare ("Yes."), or that never names what was asked about, keeps its question."""
-    asked, said = ({w.removesuffix("s") for w in words_of(text) if len(w) > 3} for text in (question, answer))
-    return answer if len(words_of(answer)) > 3 and asked & said else f"{question} {answer}".strip()

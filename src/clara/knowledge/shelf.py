@@ -18,6 +18,8 @@ from clara.store.database import Store
 from clara.store.tables import Policy, Property
 
 Vectors = NDArray[np.float32]
+BREADTH, REMOTE_BREADTH = 6, 16
+"""How many facts the embedded mind, and a remote one, are shown for one question."""
 _BATCH = 64
 _SPARE = 200
 """Candidates looked at beyond those wanted, since some will have been superseded or have ended."""

@@ -167,9 +167,13 @@ def _ask_first(d: Decision) -> bool:
     return bool(chain)
 
 
-def _pass_to(d: Decision, member_id: str) -> None:
+def _pass_to(d: Decision, member_id: str, latest: str = "") -> None:
     _give_to(d, member_id)
-    d.do(do.AskTeam(member_id=member_id, occasion="page" if d.matter.is_emergency else "passed_on"))
+    d.do(
+        do.AskTeam(
+            member_id=member_id, occasion="page" if d.matter.is_emergency else "passed_on", latest=latest
+        )
+    )
     if d.matter.is_emergency:
         d.change(deadline=d.now + timedelta(minutes=d.office.settings.emergency_minutes))
     elif _follows_chain(d.matter):
@@ -322,7 +326,7 @@ def _chased(d: Decision, event: on.CustomerChased) -> None:
     ignored = not d.matter.taken and d.matter.chases >= CHASES_BEFORE_MOVING_ON
     fresh = deadlines.not_yet_asked(d.matter, d.office)
     if ignored and fresh and not d.matter.is_emergency:
-        _pass_to(d, fresh[0])
+        _pass_to(d, fresh[0], event.text)
     else:
         d.tell(d.matter.owner_id, "chased", words=event.text)
 
@@ -457,6 +461,11 @@ def _reviewed(d: Decision, event: on.DraftApproved | on.DraftRejected) -> None:
 def _stopped(d: Decision, event: on.AnswerStopped) -> None:
     _withdraw_held(d, "Staff answered anew.")
     _heard_from(d, event)
+    if event.corrects and (wrong := d.matter.answer):
+        d.do(do.WithdrawAnswer(answer=wrong, why="Staff corrected it."))
+        d.do(do.Unlearn(answer=wrong))
+        if d.matter.ending == "answered":
+            _wait_again(d, event.author_id)
     d.reply(event, "stopped", words=event.why)
     if event.cause == "failure":
         d.do(do.AlertOperator(why=f"A staff answer could not go out: {event.why}"))

@@ -42,6 +42,8 @@ class AskTeam(Value):
 
     member_id: str
     occasion: Literal["first", "reminder", "passed_on", "page"]
+    latest: str = ""
+    """The customer's newest message, when that is why it is passed on."""
 
 
 class TellStaff(Value):

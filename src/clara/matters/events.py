@@ -58,6 +58,8 @@ class StaffAgreed(StaffWrote):
 class AnswerStopped(StaffWrote):
     cause: Literal["failure", "guard", "fair_housing"]
     why: str
+    corrects: bool = False
+    """It said that the earlier answer was wrong."""
 
 
 class StaffHandled(StaffWrote):

@@ -18,7 +18,7 @@ class DailyBudget:
             used = db.get(ModelUse, datetime.now(UTC).date())
         if used and used.tokens >= self._tokens_a_day:
             raise MindUnavailable(
-                f"Today's limit of {self._tokens_a_day:,} model tokens is spent (CLARA_LIMIT_MODEL_TOKENS_A_DAY)."
+                f"Today's {self._tokens_a_day:,} model tokens are spent (CLARA_LIMIT_MODEL_TOKENS_A_DAY)."
             )
 
     def spent(self, tokens: int) -> None:

@@ -1,6 +1,8 @@
 """From a staff answer to a checked reply for the customer. Only the extracted facts travel."""
 
+import re
 from datetime import datetime, timedelta
+from typing import Literal
 
 from sqlalchemy.orm import Session
 
@@ -12,7 +14,7 @@ from clara.customers.tours import set_tour
 from clara.customers.writing import Blocked, write_reply
 from clara.facts import Action, Fact, Value
 from clara.knowledge import lessons
-from clara.matters.events import AnswerStopped, StaffAgreed, StaffAnswered
+from clara.matters.events import AnswerStopped, Event, StaffAgreed, StaffAnswered
 from clara.matters.matter import Answer, Lesson, Matter
 from clara.minds.judgments.reader import Extracted, Reading
 from clara.minds.mind import MindError
@@ -23,9 +25,11 @@ from clara.store.columns import derived_id
 from clara.store.offices import hours_of
 from clara.store.tables import Customer, Outbound
 from clara.words import spelling
-from clara.words.figures import find_figures
+from clara.words.figures import figures_missing, find_figures
 
 ONE_OFF_LIFE = timedelta(days=60)
+_OPENING_YES_OR_NO = re.compile(r"(?i)^(?:yes|yep|yeah|yup|no|nope|sí)[,.!] +(?!but |pero )")
+Bearing = Literal["new", "agrees", "corrects", "replaces_unsent"]
 
 
 class TourSet(Value):
@@ -35,78 +39,86 @@ class TourSet(Value):
 
 
 def answered(pad: Pad, matter: Matter, reading: Reading) -> None:
-    try:
-        _answered(pad, matter, reading)
-    except MindError as error:
-        pad.send(
-            matter.id, AnswerStopped(**pad.by, cause="failure", why=f"I could not write the reply. {error}")
-        )
-
-
-def _answered(pad: Pad, matter: Matter, reading: Reading) -> None:
-    question = matter.question
     with pad.desk.store.read() as db:
-        customer = db.get_one(Customer, question.customer_id)
+        customer = db.get_one(Customer, matter.question.customer_id)
+    facts = [_as_fact(pad, matter, customer, number, each) for number, each in enumerate(reading.facts)]
+    bearing: Bearing = "new"
+    event: Event
+    try:
+        if is_unlawful(pad, matter.question.asked, " ".join(each.text for each in reading.facts)):
+            event = AnswerStopped(**pad.by, cause="fair_housing", why=UNLAWFUL)
+        elif (bearing := _bearing(pad, matter, reading, facts)) == "agrees":
+            event = StaffAgreed(**pad.by)
+        else:
+            event = _draft(pad, matter, customer, reading, facts, bearing)
+    except MindError as error:
+        why = f"I could not write the reply. {error}"
+        event = AnswerStopped(**pad.by, cause="failure", why=why, corrects=bearing != "new")
+    pad.send(matter.id, event)
+
+
+def _bearing(pad: Pad, matter: Matter, reading: Reading, facts: list[Fact]) -> Bearing:
+    """How it bears on an answer that the customer already has, or is about to get."""
+    with pad.desk.store.read() as db:
+        earlier = db.get(Outbound, derived_id(matter.answer.draft_id, 0)) if matter.answer else None
+    if not (matter.answer and earlier) or earlier.state in ("withdrawn", "failed"):
+        return "new"
+    gist, before = " ".join(fact.text for fact in facts), matter.answer.gist
+    verdict = lessons.compare(pad.desk.mind, gist, [Fact(id="earlier", kind="taught", text=before)])
+    if not matter.is_open and (verdict.agrees or (_same_figures(gist, before) and not verdict.replaces)):
+        return "agrees"
+    retold = not matter.is_open and (_same_measure(gist, before) or any(f.leans for f in reading.facts))
+    if not (verdict.replaces or retold):
+        return "new"
+    return "replaces_unsent" if earlier.state == "queued" else "corrects"
+
+
+def _draft(
+    pad: Pad, matter: Matter, customer: Customer, reading: Reading, facts: list[Fact], bearing: Bearing
+) -> StaffAnswered | AnswerStopped:
+    with pad.desk.store.read() as db:
         local_now = hours_of(db, customer.company_id, customer.property_id).local(pad.now)
         reachable = bool(door.ways_to(db, customer, pad.now))
-        earlier = db.get(Outbound, derived_id(matter.answer.draft_id, 0)) if matter.answer else None
-    words = " ".join(extracted.text for extracted in reading.facts)
-    if is_unlawful(pad, question.asked, words):
-        pad.send(matter.id, AnswerStopped(**pad.by, cause="fair_housing", why=UNLAWFUL))
-        return
-    facts = [
-        _as_fact(pad, matter, customer, number, extracted) for number, extracted in enumerate(reading.facts)
-    ]
-    gist = " ".join(fact.text for fact in facts)
-    corrects = False
-    if matter.answer and earlier and earlier.state not in ("withdrawn", "failed"):
-        verdict = lessons.compare(
-            pad.desk.mind, gist, [Fact(id="earlier", kind="taught", text=matter.answer.gist)]
-        )
-        if verdict.agrees and not matter.is_open:
-            pad.send(matter.id, StaffAgreed(**pad.by))
-            return
-        retold = not matter.is_open and (
-            _same_measure(gist, matter.answer.gist) or any(f.leans for f in reading.facts)
-        )
-        corrects = bool(verdict.replaces) or retold
-    tour = TourSet()
+    key, corrects, tour = f"{pad.row.id}:answer", bearing != "new", TourSet()
     if reading.sets_tour and customer.property_id:
+        words = " ".join(each.text for each in reading.facts)
         tour = pad.journal.act("tour", TourSet, lambda db: _set_tour(db, pad, matter, words, local_now))
-    rows = [*facts, tour.fact] if tour.fact else facts
-    opening = Line(name="correction" if corrects and earlier and earlier.state != "queued" else "heard_back")
+    rows = (*facts, tour.fact) if tour.fact else tuple(facts)
     actions: set[Action] = {"matter_opened", tour.action} if tour.action else {"matter_opened"}
-    rest = [Line(name="still_on_the_rest", matter_id=matter.id)] if reading.still_open else []
     reply = write_reply(
         pad.desk,
         customer.id,
-        question.asked,
+        matter.question.asked,
         rows,
         frozenset(actions),
         arrival=pad.row.arrival,
-        before=[opening],
-        after=rest,
+        before=[Line(name="correction" if bearing == "corrects" else "heard_back")],
+        after=[Line(name="still_on_the_rest", matter_id=matter.id)] if reading.still_open else [],
     )
-    key = f"{pad.row.id}:answer"
-    if isinstance(reply, Blocked):
-        pad.writes.append(
-            lambda db: door.keep_for_audit(
-                db, customer, key, reply.draft, tuple(rows), reply.block, matter.id, pad.now
+
+    def store(db: Session) -> None:
+        them = db.get_one(Customer, customer.id)
+        if isinstance(reply, Blocked):
+            door.keep_for_audit(db, them, key, reply.draft, rows, reply.block, matter.id, pad.now)
+        else:
+            door.tell_customer(
+                db, them, key, reply, pad.now, kind="answer", state="drafted", matter_id=matter.id
             )
-        )
+
+    if isinstance(reply, Blocked):
+        pad.writes.append(store)
         moved = f' The calendar does now say: "{tour.fact.text}"' if tour.fact else ""
         why = f"I could not back my draft. {reply.block.detail}{moved}"
-        pad.send(matter.id, AnswerStopped(**pad.by, cause="guard", why=why))
-        return
-    lasting = not (reading.relaying or tour.fact or pad.about_a_unit or question.origin == "stale_records")
-    taught = [
-        _lesson(pad, matter, *pair, local_now, corrects)
-        for pair in zip(facts, reading.facts, strict=True)
-        if lasting
-    ]
+        return AnswerStopped(**pad.by, cause="guard", why=why, corrects=corrects)
+    lasting = not (
+        reading.relaying or tour.fact or pad.about_a_unit or matter.question.origin == "stale_records"
+    )
+    pairs = zip(facts, reading.facts, strict=True) if lasting else ()
+    taught = [_lesson(pad, matter, fact, extracted, local_now, corrects) for fact, extracted in pairs]
+    pad.writes.append(store)
     answer = Answer(
         draft_id=key,
-        gist=gist,
+        gist=" ".join(fact.text for fact in facts),
         lessons=tuple(lesson for lesson in taught if lesson),
         author_id=pad.member.id,
         inbox_id=pad.row.id,
@@ -114,22 +126,12 @@ def _answered(pad: Pad, matter: Matter, reading: Reading) -> None:
         relaying=reading.relaying,
         corrects=corrects,
     )
-    pad.writes.append(
-        lambda db: door.tell_customer(
-            db,
-            db.get_one(Customer, customer.id),
-            key,
-            reply,
-            pad.now,
-            kind="answer",
-            state="drafted",
-            matter_id=matter.id,
-        )
-    )
-    pad.send(
-        matter.id,
-        StaffAnswered(**pad.by, answer=answer, customer_reachable=reachable, appointment=tour.starts_at),
-    )
+    return StaffAnswered(**pad.by, answer=answer, customer_reachable=reachable, appointment=tour.starts_at)
+
+
+def _same_figures(new: str, old: str) -> bool:
+    """It gives figures, and only those already given."""
+    return bool(find_figures(new)) and not figures_missing(new, old)
 
 
 def _as_fact(pad: Pad, matter: Matter, customer: Customer, number: int, extracted: Extracted) -> Fact:
@@ -162,6 +164,10 @@ def _lesson(
     if fact.kind == "one_off":
         ends_on = lessons.last_day_in(extracted.text, local_now) or local_now.date() + ONE_OFF_LIFE
         return Lesson(id=fact.id, text=fact.text, question=fact.question, for_everyone=False, ends_on=ends_on)
+    # "No, it's not allowed" answers this wording of the question; the next customer's may be its opposite.
+    rest = _OPENING_YES_OR_NO.sub("", fact.text)
+    if not extracted.leans and len(rest.split()) > 3:
+        fact = fact.model_copy(update={"text": spelling.sentence(rest)})
     desk, property_id = pad.desk, str(matter.question.property_id)
     lesson = lessons.policy_lesson(
         desk.mind, desk.shelf, property_id, fact, local_now, temporary=extracted.temporary

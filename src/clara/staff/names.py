@@ -6,9 +6,12 @@ from collections.abc import Mapping
 from clara.words.contacts import words_of
 
 # First names that are everyday words too count only with a capital, in mid-sentence or alone.
-_ALSO_WORDS = frozenset(
-    ["will", "may", "bill", "mark", "pat", "sue", "rob", "art", "grant", "chase", "hope", "joy", "page", "rich", "max", "drew", "miles", "summer", "april", "june", "august", "park", "rose", "sky", "sunny", "ray", "guy", "don", "van", "penny", "key", "king", "long", "young", "white", "brown", "green", "price", "hall", "day", "lane", "bell", "west", "luz", "sol", "mar", "paz"]
+_WORDLIKE = (
+    "will may bill mark pat sue rob art grant chase hope joy page rich max drew miles summer april june "
+    "august park rose sky sunny ray guy don van penny key king long young white brown green price hall "
+    "day lane bell west luz sol mar paz"
 )
+_ALSO_WORDS = frozenset(_WORDLIKE.split())
 
 
 def named_in(text: str, names: Mapping[str, str], *, besides: frozenset[str] = frozenset()) -> list[str]:

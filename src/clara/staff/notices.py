@@ -55,6 +55,8 @@ def packet(db: Session, customer: Customer, matter: Matter, ask: AskTeam, link: 
         lead = f"One reminder: {name} is still waiting."
     elif ask.occasion == "passed_on":
         lead += " It comes to you from a teammate."
+    if ask.latest:
+        lead += f' {name} has just written again: "{spelling.excerpt(ask.latest, 600)}"'
     tour = tour_of(db, customer, now)
     partly = matter.answer and matter.answer.still_open and f'\nAlready answered: "{matter.answer.gist}"'
     wants = (
@@ -74,6 +76,7 @@ def notice(db: Session, customer: Customer, matter: Matter, told: TellStaff, lin
     other = db.get_one(Member, told.other_id).name if told.other_id else ""
     about = f'{name} ("{spelling.excerpt(matter.question.asked)}")'
     draft = door.draft_text(db, told.answer.draft_id) if told.answer else ""
+    contact = f"Contact: {statements.who(customer)}"
     learned = _learned(db, customer, told.answer)
     match told.notice:
         case "queued":
@@ -91,13 +94,9 @@ def notice(db: Session, customer: Customer, matter: Matter, told: TellStaff, lin
         case "not_needed":
             text = f"Thanks. {name} no longer needs it, so nothing sent.{learned}"
         case "stopped":
-            text = (
-                f"About {name}: nothing sent. {told.words} {name} is still waiting."
-                if matter.is_open
-                else f"About {name}: nothing sent. {told.words}"
-            )
+            text = f"About {name}: nothing sent. {told.words}" + f" {name} is still waiting." * matter.is_open
         case "unreachable":
-            text = f"I can't reach {about}, so nothing sent and it's now with you: {statements.who(customer)}.{learned}"
+            text = f"I can't reach {about}, so nothing sent and it's now with you. {contact}{learned}"
         case "thanked":
             text = f"Thank you. {name} is with you now: no reminders, nothing sent. Tell me when it's done."
         case "closed":
@@ -111,7 +110,9 @@ def notice(db: Session, customer: Customer, matter: Matter, told: TellStaff, lin
         case "passed_on":
             text = f"Noted, nothing sent to {name}. I've passed it to {other}."
         case "unclear":
-            text = f"I wasn't sure what you meant, so nothing sent. What should I tell {name}, or are you handling it?"
+            choice = f"What should I tell {name}, or are you handling it?"
+            closed = f"{name}'s matter is closed. Is there something that I should tell them?"
+            text = f"I wasn't sure what you meant, so nothing sent. {choice if matter.is_open else closed}"
         case "model_error":
             text = MODEL_ERROR
         case "no_draft":
@@ -125,23 +126,21 @@ def notice(db: Session, customer: Customer, matter: Matter, told: TellStaff, lin
         case "closed_by":
             text = f"{other} has dealt with {about}, and it's closed."
         case "chased":
-            text = f'{about} wrote again: "{spelling.excerpt(told.words, 1200)}"\nContact: {statements.who(customer)}'
+            text = f'{about} wrote again: "{spelling.excerpt(told.words, 1200)}"\n{contact}'
         case "dropped":
             text = f"{about} says that it's no longer needed." + (
                 " Please check on them." if matter.is_open else " I've closed it."
             )
         case "opted_out":
-            text = f"{about} has opted out of texts, so I can't text them again. Contact: {statements.who(customer)}"
+            text = f"{about} has opted out of texts, so I can't text them again. {contact}"
         case "fair_housing":
-            text = (
-                f"An answer from {other} to {about} may break fair-housing rules. It was not sent or saved."
-            )
+            text = f"{other}'s answer to {about} may break fair-housing rules. It was not sent or saved."
         case "expired_untaken":
-            text = f"{about} has gone quiet with no recorded outcome, and I've closed it. Please check on them: {statements.who(customer)}"
+            text = f"{about} has no recorded outcome, and has expired. Please check on them. {contact}"
         case "outdated":
-            text = f"What I knew changed before my reply to {about} went, so nothing sent. What should I tell them?"
+            text = f"The facts changed before my reply to {about} went, so nothing sent. What should I say?"
         case "assignment_refused":
-            text = f"AppFolio would not assign the guest card for {about}: {told.words} The matter is still yours."
+            text = f"AppFolio would not assign the guest card for {about}: {told.words} It's still yours."
         case _:
             assert_never(told.notice)
     return f"{text}\n\n{link}"

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from clara.desk import Desk
 from clara.facts import Value
 from clara.matters.events import Envelope, Event
-from clara.staff_door import tell_staff
+from clara.staff_door import DEFAULT_SUBJECT, tell_staff
 from clara.store.columns import derived_id
 from clara.store.journal import Journal
 from clara.store.tables import Inbound, Member
@@ -67,7 +67,16 @@ class Pad:
         for write in self.writes:
             write(db)
         if self.said:
+            row, text = self.row, " ".join(self.said)
+            subject = row.subject or DEFAULT_SUBJECT
             tell_staff(
-                db, self.member, f"{self.row.id}:reply", " ".join(self.said), self.now, reply_to=self.row
+                db,
+                self.member,
+                f"{row.id}:reply",
+                text,
+                self.now,
+                subject=subject,
+                matter_id=row.matter_id,
+                reply_to=row,
             )
         return Plan(envelopes=tuple(self.envelopes))

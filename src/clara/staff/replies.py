@@ -121,12 +121,16 @@ def _is_a_request(pad: Pad, matter: Matter, reading: Reading, request: StaffRequ
         return False
     if request.kind in requests.NO_REQUEST or request.kind == "returned":
         return False
+    if reading.outcome == "question" and request.kind not in requests.ABOUT_THEMSELVES:
+        return False
     if reading.outcome == "handled" and request.kind != "move_tour" and matter.is_open:
         return False
     # A remark about the matter in hand stays inside, however much it sounds like a policy.
     if request.kind == "teach" and (reading.outcome != "note" or which.by_topic(pad, pad.text, [matter])[0]):
         return False
     requests.carry_out(pad, request, place, matter)
+    if reading.outcome == "question" and request.kind == "whats_open":
+        pad.reply(f"\n\n{answer_from_records(pad, matter)}")
     return True
 
 

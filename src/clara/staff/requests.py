@@ -87,20 +87,15 @@ def mark_away(pad: Pad, *, already: bool = False, besides: str | None = None) ->
 def _whats_open(pad: Pad) -> None:
     with pad.desk.store.read() as db:
         matters = matters_where(db, MatterRow.owner_id == pad.member.id, IS_OPEN, limit=LISTED + 1)
-        lines = [
-            f'- {db.get_one(Customer, m.question.customer_id).label}: "{spelling.excerpt(m.question.asked)}" ('
-            + (
-                "draft to approve"
-                if m.held
-                else "yours to handle"
-                if m.state == "human_owned"
-                else "needs an answer"
-            )
-            + ")"
-            for m in matters[-LISTED:]
-        ]
+        lines = [_listed(db.get_one(Customer, m.question.customer_id), m) for m in matters[-LISTED:]]
     more = [f"There are older ones too: {pad.desk.public_url}/team"] * (len(matters) > LISTED)
     pad.reply("\n".join(["Open with you:", *lines, *more]) if lines else "Nothing is open with you.")
+
+
+def _listed(customer: Customer, matter: Matter) -> str:
+    owned = "yours to handle" if matter.state == "human_owned" else "needs an answer"
+    wanted = "draft to approve" if matter.held else owned
+    return f'- {customer.label}: "{spelling.excerpt(matter.question.asked)}" ({wanted})'
 
 
 def _prefer(pad: Pad, *, by_text: bool) -> None:
@@ -111,9 +106,7 @@ def _prefer(pad: Pad, *, by_text: bool) -> None:
         pad.change_member(prefers=channel)
         pad.reply(f"Done, I'll {'text' if by_text else 'email'} you from now on.")
     else:
-        pad.reply(
-            f"I have no working {'number' if by_text else 'email address'} for you. An admin can add one on the Team page."
-        )
+        pad.reply(f"I have no working {'number' if by_text else 'email'} for you. An admin can add one.")
 
 
 def _move_tour(pad: Pad, matter: Matter | None) -> None:
@@ -129,9 +122,7 @@ def _move_tour(pad: Pad, matter: Matter | None) -> None:
                 if tour.customer_id == matter.question.customer_id
             ]
         if len(named) != 1:
-            pad.reply(
-                "I couldn't tell whose tour that is, so nothing has changed. Send it again with their full name?"
-            )
+            pad.reply("I couldn't tell whose tour that is, so nothing has changed. Please use the full name.")
             return
         tour, customer = tours[named[0]]
         calendar = Calendar(db, tour.property_id, pad.now, ignoring=tour)
@@ -139,14 +130,11 @@ def _move_tour(pad: Pad, matter: Matter | None) -> None:
         wanted = time_wanted(pad.text, calendar.hours.local(pad.now), current)
         starts_at = calendar.hours.at(wanted.day or current.date(), wanted.clock or current.time())
         if wanted.until or not wanted.firm or starts_at <= pad.now or not (wanted.day or wanted.clock):
-            pad.reply(
-                f"I couldn't tell the new time, so {customer.short_label}'s tour is still {spelling.day_and_time(current)}."
-            )
+            pad.reply(f"I couldn't tell the new time, so the tour is still {spelling.day_and_time(current)}.")
             return
         set_tour(db, customer, tour, starts_at, pad.now, pad.row.id, by=pad.member.id)
-        pad.reply(
-            f"{customer.short_label}'s tour is now {spelling.day_and_time(calendar.hours.local(starts_at))}. Nothing sent to them."
-        )
+        when = spelling.day_and_time(calendar.hours.local(starts_at))
+        pad.reply(f"{customer.short_label}'s tour is now {when}. Nothing sent to them.")
         if calendar.clashes(starts_at):
             pad.reply("It overlaps another tour or a blocked time.")
 
@@ -180,9 +168,8 @@ def _block_tours(pad: Pad, place: Property | None) -> None:
             )
             days = spelling.day(day) + (f" through {spelling.day(when.last_day)}" if when.last_day else "")
             span = f" from {spelling.clock(when.clock)}" if when.clock else ""
-            pad.reply(
-                f"I'll book no tours on {days}{span}{f' to {spelling.clock(when.until)}' if when.until else ''}."
-            )
+            span += f" to {spelling.clock(when.until)}" if when.until else ""
+            pad.reply(f"I'll book no tours on {days}{span}.")
             inside = select(Customer).join(Tour).where(Tour.property_id == where.id, Tour.status == "booked")
             if booked := db.scalars(inside.where(Tour.ends_at > starts, Tour.starts_at < ends)).all():
                 pad.reply(f"Still booked then: {spelling.series([customer.label for customer in booked])}.")

@@ -17,7 +17,7 @@ from clara.words.contacts import email_address, first_name, phone_number, shown_
 
 
 class Details(Value):
-    """Changes to a person. What is None or blank stays as it is, so saving one phone never touches the other."""
+    """Changes to a person. What is None or blank stays, so saving one phone never touches the other."""
 
     name: str | None = None
     role: Role | None = None

@@ -32,6 +32,11 @@ from clara.words.contacts import first_name, words_of
 ONLY_A_CHOICE = 4
 """A reply to "which one?" of so few words is a choice; a longer one may be a new answer."""
 JUST_SENT = timedelta(hours=12)
+_UNREADABLE = {
+    "too_long": "is too long for me to read",
+    "too_many": "is one more than I can take in an hour",
+    "empty": "has no words that I can read",
+}
 
 
 def take_turn(desk: Desk, row: Inbound, deliver: Deliver) -> None:
@@ -98,14 +103,8 @@ def _plan(pad: Pad) -> Customer | None:
         requests.mark_away(pad, already=True)
         return None
     if row.kind == "over_limit" or not pad.text:
-        cause = {
-            "too_long": "is too long for me to read",
-            "too_many": "is one more than I can take in an hour",
-        }
         if row.data.get("tell", True):
-            pad.reply(
-                f"That message {cause.get(row.data.get('limit', ''), 'has no words that I can read')}, so nothing sent."
-            )
+            pad.reply(f"That message {_UNREADABLE[row.data.get('limit', 'empty')]}, so nothing sent.")
         return None
     with pad.desk.store.read() as db:
         pending = pending_in(db, row.thread, pad.now)
@@ -200,10 +199,10 @@ def _clears_up(pad: Pad, pending: Pending) -> bool:
         pad.text = earlier
         requests.carry_out(pad, pad.desk.mind.staff_request(earlier), place)
         return True
-    if pending.kind == "end_date" and brief and last and last.key == pending.data["key"]:
-        if pad.row.matter_id in (None, last.matter_id) and (last_day := last_day_in(reply, local_now)):
-            teaching.end_on(pad, pending.data["policy_id"], last_day)
-            return True
+    just_asked = last and last.key == pending.data.get("key") and pad.row.matter_id in (None, last.matter_id)
+    if pending.kind == "end_date" and brief and just_asked and (last_day := last_day_in(reply, local_now)):
+        teaching.end_on(pad, pending.data["policy_id"], last_day)
+        return True
     if pending.kind != "which_matter" or (pad.row.matter_id and not brief):
         return False
     found = which.chosen(pad, reply, pending.data["matter_ids"])

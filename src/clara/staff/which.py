@@ -121,7 +121,7 @@ def ask_which(pad: Pad, matters: tuple[Matter, ...]) -> None:
 
 
 def chosen(pad: Pad, reply: str, matter_ids: list[str]) -> Found:
-    """The choices that a reply to "which one?" picks: by number, name or topic, or by a yes to the only one."""
+    """What a reply to "which one?" picks: by number, name or topic, or by a yes to the only choice."""
     with pad.desk.store.read() as db:
         matters = [db.get_one(MatterRow, matter_id).matter for matter_id in matter_ids]
         names = {m.id: db.get_one(Customer, m.question.customer_id).label for m in matters}

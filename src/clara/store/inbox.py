@@ -15,7 +15,9 @@ def next_in(db: Session, thread: str) -> Inbound | None:
 
 def unfinished(db: Session) -> dict[str, str]:
     """The thread of each unfinished row."""
-    return dict(db.execute(select(Inbound.id, Inbound.thread).filter_by(state="new")).tuples().all())
+    return {
+        row.id: row.thread for row in db.execute(select(Inbound.id, Inbound.thread).filter_by(state="new"))
+    }
 
 
 def finish(db: Session, inbox_ids: Sequence[str]) -> None:

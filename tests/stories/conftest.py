@@ -1,1 +1,0 @@
-"""The `stage` and `temporal` fixtures are in tests/conftest.py."""

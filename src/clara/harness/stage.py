@@ -7,25 +7,22 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from email.message import EmailMessage
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from pydantic import SecretStr
 from sqlalchemy import func, select
 
-from clara.app import LOCAL_ADDRESS, Clara, Services, local_channel_file, running
+from clara.app import Clara, Services, local_channel_file, running
 from clara.channels.local import recorded
-from clara.channels.mail.reading import read_mail
-from clara.channels.twilio.webhooks import read_text
 from clara.clock import SetClock
 from clara.config import Config
 from clara.engine.dev_server import DevServer
-from clara.engine.mail_in import receive_mail
 from clara.engine.outbox import is_under_way
-from clara.engine.texts_in import receive_missed_call, receive_text
+from clara.engine.texts_in import receive_missed_call
 from clara.errors import ClaraError
 from clara.facts import Channel
+from clara.harness.writing_in import CLARAS_NUMBER, write_email, write_text
 from clara.imports.company_file import import_company, read_company
 from clara.matters.events import Envelope, Ticked
 from clara.matters.matter import Matter
@@ -36,8 +33,6 @@ from clara.store.tables import Company, Customer, Inbound, MatterRow, Member, Ou
 from clara.words.contacts import first_name
 
 SETTLE_SECONDS = 300
-_RECEIVER = "stage.example"
-_CLARAS_NUMBER = "+13035550000"
 
 
 @dataclass(frozen=True)
@@ -131,12 +126,11 @@ class Stage:
 
     def text(self, who: str, words: str, *, work_phone: bool = False, settle: bool = True) -> list[Sent]:
         """`who` may also be a number in E.164, for a stranger."""
-        form = {"MessageSid": uuid.uuid4().hex, "From": self._number(who, work_phone), "Body": words}
-        receive_text(self.clara.desk, read_text({**form, "To": self.company.sms_number or _CLARAS_NUMBER}))
+        write_text(self.clara.desk, self.company, self._number(who, work_phone), words)
         return self.settle() if settle else []
 
     def email(self, who: str, words: str, *, re: str | None = None, auto_reply: bool = False) -> list[Sent]:
-        """With `re`, a reply to Clara's latest email to them about that customer. `who` may be an address."""
+        """With `re`, a reply to Clara's latest email about that customer. `who` may be an address."""
         person = None if "@" in who else self.person(who)
         if person and not person.email:
             raise ClaraError(f"{who} has no email in the company file")
@@ -146,24 +140,7 @@ class Stage:
     def reply(
         self, address: str, words: str, parent: Outbound | None, *, auto_reply: bool = False
     ) -> list[Sent]:
-        """An email as a mail client writes it, through the same reader as the live mailbox."""
-        mail, domain = EmailMessage(), address.rpartition("@")[2]
-        mail["Authentication-Results"] = (
-            f"{_RECEIVER}; dkim=pass header.d={domain}; dmarc=pass header.from={domain}"
-        )
-        mail["From"], mail["To"] = address, self.company.email or LOCAL_ADDRESS
-        mail["Message-ID"], mail["Subject"] = (
-            f"<{uuid.uuid4().hex}@{domain}>",
-            f"Re: {parent.subject}" if parent else "",
-        )
-        if auto_reply:
-            mail["Auto-Submitted"] = "auto-replied"
-        if parent:
-            mail["In-Reply-To"] = mail["References"] = parent.message_id
-            quoted = "\n".join(f"> {line}" for line in parent.text.splitlines())
-            words += f"\n\nOn {self.local_now:%a, %b %d, %Y at %I:%M %p} Clara <{LOCAL_ADDRESS}> wrote:\n{quoted}\n"
-        mail.set_content(words)
-        receive_mail(self.clara.desk, read_mail(mail.as_bytes(), _RECEIVER), LOCAL_ADDRESS)
+        write_email(self.clara.desk, self.company, address, words, parent, auto_reply=auto_reply)
         return self.settle()
 
     def _latest_email(self, person: Member | Customer, about: str) -> Outbound:
@@ -177,7 +154,7 @@ class Stage:
         raise ClaraError(f"Clara has sent {first_name(person.name)} no email about {about} to reply to")
 
     def missed_call(self, who: str) -> list[Sent]:
-        called = self.company.sms_number or _CLARAS_NUMBER
+        called = self.company.sms_number or CLARAS_NUMBER
         receive_missed_call(self.clara.desk, uuid.uuid4().hex, self._number(who), called)
         return self.settle()
 

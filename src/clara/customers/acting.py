@@ -1,5 +1,6 @@
 """Carrying out a customer's requests, all in one transaction. No model is called here."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from clara.customers import homes, renewing, touring
@@ -38,12 +39,26 @@ def act(sheet: Worksheet, judged: Judged) -> Work:
     placeless = [w for w in judged.wishes if not customer.property_id and w.request.kind in NEEDS_PROPERTY]
     placeless = [wish for wish in placeless if wish.stuck is None]
     substance = [w for w in judged.wishes if w.request.kind not in ("yes", "no", "greeting", "thanks")]
-    for wish in substance or judged.wishes:
+    for wish in _one_each(substance or judged.wishes):
         if wish not in placeless:
             _carry_out(sheet, wish, kind, pending)
     if placeless:
         _ask_which_property(sheet, " ".join(wish.asked for wish in placeless), again=kind == "property")
     return sheet.work(judged.text)
+
+
+def _one_each(wishes: Sequence[Wish]) -> list[Wish]:
+    """What one message says about one matter, or hands off as one task, reaches its person once."""
+    merged: dict[object, Wish] = {}
+    for number, wish in enumerate(wishes):
+        hands_off = wish.stuck if wish.stuck and wish.stuck.path == "handoff" else None
+        about = (wish.matter_id, wish.request.kind == "drop") if wish.matter_id else number
+        key = (hands_off.task, hands_off.accommodation) if hands_off else about
+        if earlier := merged.get(key):
+            both = {"text": f"{earlier.asked} {wish.request.text}", "question": ""}
+            wish = earlier.model_copy(update={"request": earlier.request.model_copy(update=both)})
+        merged[key] = wish
+    return list(merged.values())
 
 
 def _carry_out(sheet: Worksheet, wish: Wish, awaited: str, pending: dict[str, Any]) -> None:

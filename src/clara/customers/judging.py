@@ -242,7 +242,10 @@ class Judge:
         if self.place is None and request.kind in NEEDS_PROPERTY:
             return wish
         own = self._same(wish, self.open)
-        hands_off = own and (own.state == "human_owned" or own.question.origin == "missed_answer")
+        # What she knows of a matter that is partly answered, or that she got wrong, is not what is wanted.
+        hands_off = own and (
+            own.state == "human_owned" or own.answer or own.question.origin == "missed_answer"
+        )
         may_answer = not hands_off and request.kind != "needs_person"
         if may_answer and (facts := self._recall(wish.asked)):
             return Wish(request=request, facts=facts)

@@ -145,7 +145,7 @@ def _send(pad: Pad, matter: Matter, reading: Reading) -> None:
         case "note":
             if reading.away:
                 requests.mark_away(pad, already=True, besides=matter.id)
-            teammate_id = _teammate(pad) if reading.passes_on or reading.away else None
+            teammate_id = None if reading.bare_thanks else _teammate(pad)
             pad.send(
                 matter.id,
                 on.StaffNoted(

@@ -63,7 +63,9 @@ def carry_out(
         case "reply":
             pad.reply("I have nothing open that fits that, so nothing sent.")
         case "other":
-            pad.reply("Noted, nothing sent.")
+            pad.reply(
+                "Noted, nothing sent. I haven't saved it; if it's a policy, tell me in one plain sentence."
+            )
         case "thanks":
             pass
 

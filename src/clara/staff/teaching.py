@@ -1,6 +1,6 @@
 """Staff teaching Clara unprompted, and taking it back."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -19,8 +19,8 @@ from clara.words import spelling
 from clara.words.contacts import words_of
 
 UNLAWFUL = "It may exclude or steer people by a class that fair-housing law protects, so I have not saved it."
-NAMES_NOTHING = 5
-"""A "forget that" this short can only mean the last thing taught."""
+JUST_TAUGHT = timedelta(days=1)
+"""How long a "forget that" which names nothing can mean the last thing taught."""
 NAMED_PROPERTIES = 8
 
 
@@ -108,10 +108,12 @@ def end_on(pad: Pad, policy_id: str, last_day: date) -> None:
 
 
 def forget(pad: Pad, matter: Matter | None) -> None:
-    company_id, undo = pad.member.company_id, len(words_of(pad.text)) <= NAMES_NOTHING
+    company_id = pad.member.company_id
     theirs = select(Policy).filter_by(taught_by=pad.member.id).order_by(Policy.arrival.desc()).limit(1)
     with pad.desk.store.read() as db:
-        last = [policy.id for policy in db.scalars(theirs) if policy.status == "active"]
+        last = [
+            p.id for p in db.scalars(theirs) if p.status == "active" and pad.now - p.taught_at < JUST_TAUGHT
+        ]
         places = properties_of(db, company_id)
         today = hours_of(db, company_id).local(pad.now).date()
     if matter and matter.answer and matter.answer.lessons:
@@ -128,7 +130,7 @@ def forget(pad: Pad, matter: Matter | None) -> None:
             if near and len(words_of(pad.text)) > 2
             else []
         )
-        policy_ids = about or (last if undo else [])
+        policy_ids = about or last
 
     def write(db: Session) -> None:
         for policy in db.scalars(

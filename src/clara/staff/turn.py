@@ -23,14 +23,13 @@ from clara.store.alerts import alert
 from clara.store.columns import derived_id
 from clara.store.inbox import finish
 from clara.store.journal import Journal
+from clara.store.matters import IS_OPEN
 from clara.store.offices import hours_of, is_away, properties_of, team_of
-from clara.store.tables import Customer, Inbound, MatterRow, Member, Pending
+from clara.store.tables import Customer, Inbound, MatterRow, Member, Pending, Policy
 from clara.store.threads import clear_pending, pending_in, sent_to
 from clara.words import spelling
 from clara.words.contacts import first_name, words_of
 
-ONLY_A_CHOICE = 4
-"""A reply to "which one?" of so few words is a choice; a longer one may be a new answer."""
 JUST_SENT = timedelta(hours=12)
 _UNREADABLE = {
     "too_long": "is too long for me to read",
@@ -134,7 +133,7 @@ def _route(pad: Pad, resident: Customer | None) -> Customer | None:
     else:
         found = _approves_a_draft(pad)
         if not found.sure:
-            request = pad.desk.mind.staff_request(pad.text)
+            request = _request(pad)
             about_none = request.kind in (*requests.ABOUT_THEMSELVES, "block_tours", "forget", "thanks")
             found = which.Found() if about_none else which.from_words(pad, is_reply=request.kind == "reply")
             if resident and _as_a_resident(pad, request, found):
@@ -149,6 +148,26 @@ def _route(pad: Pad, resident: Customer | None) -> Customer | None:
     elif request:
         requests.carry_out(pad, request)
     return None
+
+
+def _request(pad: Pad) -> StaffRequest:
+    """Straight after Clara has said what she saved, a "no, not that" takes it back."""
+    request = pad.desk.mind.staff_request(pad.text)
+    if request.kind not in ("reply", "other"):
+        return request
+    with pad.desk.store.read() as db:
+        last = next(iter(sent_to(db, pad.member.thread, pad.now, 1)), None)
+        taught = select(Policy.text).filter_by(taught_by=pad.member.id, status="active", matter_id=None)
+        saved = (
+            db.scalar(taught.filter_by(inbox_id=last.inbox_id).limit(1)) if last and last.inbox_id else None
+        )
+        has_matters = db.scalar(
+            select(MatterRow.id).where(MatterRow.owner_id == pad.member.id, IS_OPEN).limit(1)
+        )
+    # With a matter open, a "no" may be the answer to it.
+    if saved and not has_matters and pad.desk.mind.approval(pad.text, saved).decision == "reject":
+        return StaffRequest(kind="forget", why="It rejects what was just saved.")
+    return request
 
 
 def _is_for_a_customer(pad: Pad, request: StaffRequest, found: which.Found) -> bool:
@@ -194,7 +213,7 @@ def _clears_up(pad: Pad, pending: Pending) -> bool:
         places = properties_of(db, pad.member.company_id)
         local_now = hours_of(db, pad.member.company_id).local(pad.now)
         last = next(iter(sent_to(db, pad.member.thread, pad.now, 1)), None)
-    brief = len(words_of(reply)) <= 2 * ONLY_A_CHOICE
+    brief = len(words_of(reply)) <= 2 * which.ONLY_A_CHOICE
     if pending.kind == "which_property" and brief and (place := property_named(reply, places, loosely=True)):
         pad.text = earlier
         requests.carry_out(pad, pad.desk.mind.staff_request(earlier), place)
@@ -206,7 +225,7 @@ def _clears_up(pad: Pad, pending: Pending) -> bool:
     if pending.kind != "which_matter" or (pad.row.matter_id and not brief):
         return False
     found = which.chosen(pad, reply, pending.data["matter_ids"])
-    if found.sure and len(words_of(reply)) > ONLY_A_CHOICE:
+    if found.sure and len(words_of(reply)) > which.ONLY_A_CHOICE:
         afresh = read_reply(pad.desk.mind, message_about(pad, found.matters[0], reply))
         earlier = reply if afresh.outcome in ("answer", "handled") else earlier
     if found.matters:

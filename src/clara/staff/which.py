@@ -20,6 +20,8 @@ from clara.words.contacts import words_of
 STILL_A_CANDIDATE = timedelta(days=1)
 MOST_CANDIDATES = 12
 MOST_CHOICES = 6
+ONLY_A_CHOICE = 4
+"""A reply to "which one?" of so few words is a choice; a longer one may be a new answer."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,16 @@ def ask_which(pad: Pad, matters: tuple[Matter, ...]) -> None:
     pad.ask(f"{question} Nothing sent yet.", "which_matter", matter_ids=[matter.id for matter in shown])
 
 
+def _repeated(reply: str, matters: list[Matter]) -> list[Matter]:
+    """The one choice whose own words a short reply repeats, as in "the parking one"."""
+    said = words_of(reply)
+    longest = max(said, key=len, default="") if len(said) <= ONLY_A_CHOICE else ""
+    repeated = [
+        matter for matter in matters if len(longest) > 3 and longest in words_of(matter.question.asked)
+    ]
+    return repeated if len(repeated) == 1 else []
+
+
 def chosen(pad: Pad, reply: str, matter_ids: list[str]) -> Found:
     """What a reply to "which one?" picks: by number, name or topic, or by a yes to the only choice."""
     with pad.desk.store.read() as db:
@@ -130,7 +142,7 @@ def chosen(pad: Pad, reply: str, matter_ids: list[str]) -> Found:
     named = [matter for matter in matters if matter.id in named_in(reply, names)]
     if len(named) == 1:
         return Found.among(named)
-    identified, _ = by_topic(pad, reply, named or matters)
+    identified = by_topic(pad, reply, named or matters)[0] or _repeated(reply, named or matters)
     if not identified and len(matters) == 1 and pad.desk.mind.approval(reply, pad.text).decision == "approve":
         return Found.among(matters)
     return Found.among(identified or named)

@@ -32,11 +32,26 @@ class HomeInUse(ClaraError):
     pass
 
 
+def temporal_program() -> Path:
+    return program("temporal", "temporalio-cli >=1.7")
+
+
+def home_lock(home: Path) -> FileLock:
+    """Held by the Clara whose dev server runs in this home. Raises Timeout at once if one does."""
+    return FileLock(home / "clara.lock", timeout=0)
+
+
+def forget_workflows(home: Path) -> None:
+    """Only under the home's lock. The next start gives each open matter a new workflow."""
+    for file in home.glob("temporal.db*"):
+        file.unlink()
+
+
 class DevServer:
     def __init__(self, home: Path, *, keep_state: bool = True) -> None:
         self._home = home
         self._record = home / "temporal.json"
-        self._lock = FileLock(home / "clara.lock", timeout=0)
+        self._lock = home_lock(home)
         self._state = home / "temporal.db" if keep_state else None
         self._stopping = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="temporal-watcher", daemon=True)
@@ -58,7 +73,7 @@ class DevServer:
         except Timeout:
             raise HomeInUse(f"Clara is already running in {self._home}.") from None
         try:
-            self._binary = program("temporal", "temporalio-cli >=1.7")
+            self._binary = temporal_program()
             self._reclaim_orphan()
             self._start()
             self._await_port()

@@ -30,7 +30,8 @@ FOOTERS = [
 ]
 HELLOS = ["Hi, ", "hey ", "Hello! ", "Good afternoon,\n\n", "Hi Clara, ", "Hi there. ", "Quick question: "]
 GOODBYES = [" Thanks!", " thank you", "\n\nThanks in advance", " thx", "\n\nSent from my iPhone"]
-JOINS = [" ", " Also, ", " and ", "\n", " also ", " Oh and ", "\n\n"]
+JOINS = [" ", " Also, ", " and ", "\n", " also ", " Oh and ", "\n\n", ", ", ", and "]
+TAKE_A_REMARK = ("policy", "oneoff", "will", "done", "question", "note", "teach", "amend")
 STANDALONE = ("ask", "person", "emergency", "units", "book", "quote", "record", "when", "cancel", "ai")
 
 
@@ -69,12 +70,19 @@ class Augmenter:
             for word in _topic(case.text.text):
                 seen[word] += 1
         self.common = {word for word, count in seen.items() if count > len(cases) / 80}
+        self.answered = [case for case in self.by_job["recall"] if case.label == "yes"]
+        self.facts_on: dict[str, list[str]] = defaultdict(list)
+        for fact in dict.fromkeys(case.context for case in self.answered):
+            for word in _topic(fact) if 5 <= len(fact.split()) <= 14 else ():
+                self.facts_on[word].append(fact)
 
     def varied(self, case: Case) -> Case:
         return self._retyped(self._dressed(case))
 
     def made_up(self) -> list[Case]:
         made = [*self._from_policies(), *self._joined_requests(), *self._unrelated_pairs()]
+        made += self._beside_the_point()
+        made += map(self._dressed, self._from_facts())
         return [self._retyped(case) for case in made]
 
     def _chance(self, share: float) -> bool:
@@ -89,23 +97,42 @@ class Augmenter:
             return self._dressed_customer(case)
         if case.context == ANY or (case.job == "belongs" and case.label == "any" and self._chance(0.5)):
             return replace(case, context=pick(self.by_job["reader"]).context)
+        if case.job == "fair" and len(text.text.split()) >= 7 and self._chance(0.3):
+            return replace(case, context="")  # An imported statement answers no question.
         if case.job == "recall" and len(case.context.split()) >= 5 and self._chance(0.5):
             return replace(case, setting="")  # The property's own sheet was taught for no question.
         if case.job not in ("reader", "staff", "approval") or "\n" in text.text:
             return case
-        if self.remarks and text.marked("{") and self._chance(0.22):
-            remark = Marked(pick(self.remarks))
-            if self._chance(0.25):
-                text = _stopped(remark) + " " + text
-            elif self._chance(0.7):
-                text = _stopped(text) + pick([" ", " ", " ", "\n\n"]) + remark
-            else:
-                text = text + pick([" ", ", ", " - ", "... "]) + remark
-        if self._chance(0.1):
+        if case.label == "policy" and text.text.endswith(text.braced) and self._chance(0.2):
+            text = self._said_more(text)
+        if self.remarks and case.label in TAKE_A_REMARK and self._chance(0.2 if text.marked("{") else 0.08):
+            text = self._with_remark(text)
+        if self._chance(0.15):
             if self._chance(0.6) and "clara" not in text.text.lower():
                 text = Marked(pick(GREETINGS)) + text
             text += "\n\n" + self._signature()
         return replace(case, text=text)
+
+    def _said_more(self, text: Marked) -> Marked:
+        """Adds a neighbouring policy, so that a second sentence is judged by its words and not its place."""
+        near = [fact for word in sorted(_topic(text.braced) - self.common) for fact in self.facts_on[word]]
+        more = self.random.choice(near) if near else ""
+        if not more or len(_topic(more) & _topic(text.braced)) > 2:
+            return text
+        longer = _stopped(text) + " " + more
+        spans = (replace(span, end=len(longer.text)) if span.mark == "{" else span for span in longer.spans)
+        return Marked(longer.text, tuple(spans))
+
+    def _with_remark(self, text: Marked) -> Marked:
+        pick = self.random.choice
+        remark = Marked(pick(self.remarks))
+        if self._chance(0.15):
+            remark = _stopped(remark) + " " + pick(self.remarks)
+        if self._chance(0.2):
+            return _stopped(remark) + " " + text
+        if self._chance(0.75):
+            return _stopped(text) + pick([" ", " ", " ", "\n\n"]) + remark
+        return text + pick([" ", ", ", " - ", "... "]) + remark
 
     def _signature(self) -> str:
         pick = self.random.choice
@@ -177,10 +204,34 @@ class Augmenter:
             if self._chance(0.12):
                 yield Case("fair", "ok", Marked(fact), case.context)
 
+    def _from_facts(self) -> Iterator[Case]:
+        """A message that a policy answers is a plain question, and the policy a lawful answer to it."""
+        for case in self.answered:
+            message, fact = case.text.text, case.context
+            if self._chance(0.2):
+                asked = Marked(message, (Span(0, len(message), "{", "ask"),))
+                yield Case("customer", "", asked, setting=self.random.choice(ROLES))
+            if len(fact.split()) < 5:
+                continue
+            answer = Marked(fact, (Span(0, len(fact), "{"),))
+            if self._chance(0.08):
+                yield Case("reader", "policy", answer, case.setting or message, setting="ask")
+            if self._chance(0.1):
+                yield Case("fair", "ok", Marked(fact), message)
+            if self._chance(0.02):
+                yield Case("staff", "teach", answer)
+        for remark in self.remarks:
+            if self._chance(0.3):
+                replied_to = self.random.choice(self.by_job["reader"])
+                yield replace(replied_to, label="note", flags=(), text=Marked(remark))
+        for case in self.by_job["reader"]:
+            if case.label == "policy" and "lean" in case.flags and self._chance(0.3):
+                yield Case("fair", "ok", Marked(case.text.braced), case.context)
+
     def _joined_requests(self) -> Iterator[Case]:
         for case in self.openers:
             other = self.random.choice(self.openers)
-            if self._chance(0.1) and case.label == other.label and not other.text.marked("<"):
+            if self._chance(0.14) and case.label == other.label and not other.text.marked("<"):
                 first = _stopped(case.text) if self._chance(0.5) else case.text
                 yield replace(case, text=first + self.random.choice(JOINS) + other.text)
 
@@ -196,6 +247,18 @@ class Augmenter:
                     yield replace(case, label="yes", text=Marked(case.setting))
                 elif job in ("same", "compare") and self._chance(0.02):
                     yield replace(case, label="yes" if job == "same" else "agrees", text=Marked(case.context))
+
+    def _beside_the_point(self) -> Iterator[Case]:
+        """Most of the facts and matters that a real message is set beside have nothing to do with it."""
+        asked = [case.text.braced for case in self.openers if _kinds(case) in (["ask"], ["person"])]
+        asked += [case.text.text for case in self.answered]
+        for message in asked:
+            fact, other = self.random.choice(self.answered), self.random.choice(asked)
+            if self._chance(0.3) and self._unrelated(message, f"{fact.setting} {fact.context}"):
+                taught_for = fact.setting if self._chance(0.4) else ""
+                yield Case("recall", "no", Marked(message), fact.context, setting=taught_for)
+            if self._chance(0.06) and self._unrelated(message, other):
+                yield Case("same", "no", Marked(message), other)
 
     def _retyped(self, case: Case) -> Case:
         text = case.text
@@ -213,10 +276,11 @@ class Augmenter:
             text = text.sub(rf"[{marks}](?!\d)", lambda _: "")
         elif self._chance(0.15):
             text = text.sub(rf"[{marks}]$", lambda _: "") if text.text[-1] in marks else _stopped(text)
-        words = list(re.finditer(r"[a-z]{5,}", text.text))
-        if len(words) > 1 and self._chance(0.1):
-            word = self.random.choice(words)
-            at = self.random.randrange(word.start() + 1, word.end() - 2)
+        words = list(re.finditer(r"[a-z]{4,}", text.text))
+        for word in reversed(words if self._chance(0.15) else []):
+            if self._chance(0.6):
+                continue
+            at = self.random.randrange(word.start() + 1, word.end() - 1)
             one, two = text.text[at : at + 2]
             text = text.replace(at, at + 2, self.random.choice([two + one, one, one + one + two]))
         return replace(case, text=text) if text.text.strip() else case

@@ -13,7 +13,7 @@ from torch import Tensor
 from clara.minds.embedded.tokens import UNKNOWN, Tokenizer, fold
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
-VOCABULARY = 33_000
+VOCABULARY = 32_000
 _SPECIAL = 4
 
 

@@ -87,7 +87,10 @@ def _targets(case: Case, text: Tokens) -> Iterator[Target]:
 def _customer_targets(case: Case, text: Tokens) -> Iterator[Target]:
     whole = list(range(len(text)))
     requests = case.text.marked("{")
-    yield _target("language", case.label, whole, 0.3)
+    # A question borrowed from the recall corpus has no language, task or flags on record.
+    written = bool(case.label)
+    if written:
+        yield _target("language", case.label, whole, 0.3)
     yield from _tags("request", text, [(span, "inside") for span in requests], 0.1)
     yield from _tags("name", text, [(span, "yes") for span in case.text.marked("<")], 0.1)
     parts = [request_parts(span.label) for span in requests]
@@ -95,13 +98,13 @@ def _customer_targets(case: Case, text: Tokens) -> Iterator[Target]:
         tokens = text.within(span.start, span.end)
         yield _target("kind", kind, tokens)
         yield _target("follows", "lean" in flags, tokens, 0.4)
-        if kind == "ask":
+        if kind == "ask" and written:
             yield _target("personal", "personal" in flags, tokens, 0.4)
 
     kinds = {kind for kind, _, _ in parts}
     flags = {flag for _, _, given in parts for flag in given}
     danger = "none" if "emergency" not in kinds else "life" if "life" in flags else "property"
-    yield _target("danger", danger, whole)
+    yield _target("danger", danger, whole, 1.0 if danger == "none" else 1.5)
     yield _target("access", "access" in flags, whole, 0.5)
     tasks = [task or _TASK_OF[kind] for kind, task, _ in parts if kind == "person" or kind in _TASK_OF]
     if tasks:
@@ -109,4 +112,5 @@ def _customer_targets(case: Case, text: Tokens) -> Iterator[Target]:
         yield _target("task", "emergency" if "emergency" in tasks else tasks[0], whole, 0.5)
     elif "ask" in kinds:
         yield _target("path", "ask", whole)
-        yield _target("task", next(task for kind, task, _ in parts if kind == "ask"), whole, 0.5)
+        if written:
+            yield _target("task", next(task for kind, task, _ in parts if kind == "ask"), whole, 0.5)

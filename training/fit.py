@@ -17,12 +17,14 @@ from training.examples import Example, example_of
 from training.network import LAYERS, Network
 
 BATCH_TOKENS, USUAL_BATCH = 768, 32
-RATE, HEAD_RATE = 3e-4, 3e-3
+RATE, HEAD_RATE = 2.4e-4, 2.5e-3
 RATE_KEPT_A_LAYER_DOWN = 0.92
 WARM_UP = 0.05
-LEAST_SHARE = {"reader": 0.7, "customer": 0.5, "staff": 0.7, "approval": 0.7, "fair": 0.6}
+LEAST_SHARE = {"reader": 0.8, "customer": 0.5, "staff": 0.8, "approval": 0.8, "fair": 0.6, "claim": 0.4}
 """How often a case that the network already gets right comes round again. Hard ones come more often."""
-OTHER_JOBS_LEAST_SHARE, MOST_SHARE, MADE_UP_SHARE = 0.25, 1.5, 0.7
+FIRST_SHARE = {"recall": 0.5, "support": 0.6}
+"""The largest jobs are spread over several rounds."""
+OTHER_JOBS_LEAST_SHARE, MOST_SHARE, MADE_UP_SHARE = 0.15, 1.5, 0.7
 
 log = logging.getLogger(__name__)
 _OTHER_HEADS = {
@@ -54,7 +56,7 @@ def _rounds(cases: Sequence[Case], tokenizer: Tokenizer, losses: dict[Case, floa
         taken = [(case, case) for case in augmenter.made_up() if random.random() < MADE_UP_SHARE]
         for case in judged:
             least = LEAST_SHARE.get(case.job, OTHER_JOBS_LEAST_SHARE)
-            share = min(least + losses[case], MOST_SHARE) if case in losses else 1
+            share = min(least + losses[case], MOST_SHARE) if case in losses else FIRST_SHARE.get(case.job, 1)
             taken += [(case, augmenter.varied(case)) for _ in range(int(share + random.random()))]
         yield from _batches([(case, example_of(varied, tokenizer)) for case, varied in taken], random)
 

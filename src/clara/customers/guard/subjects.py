@@ -20,7 +20,7 @@ from clara.words.numerals import fold
 from clara.words.times import find_whens, weekdays_spanned
 
 _CLAUSE_END = re.compile(r",\s|\s(?:and|or|but|plus|while|versus|vs\.?|than|y|o|pero|mas)\s|\s[-/]\s")
-_COUNTS = re.compile(r" (?!(?:and|or|for|each|per|plus|y|o)\b)\w")  # "14 Race Street" is no price.
+_COUNTS = re.compile(r" ?(?!(?:and|or|for|each|per|plus|y|o)\b)\w")  # "14 Race Street" is no price.
 _FILLER = re.compile(
     "a|about|after|all|also|an|and|any|are|as|at|be|been|before|between|but|by|can|comes?|costs?|could|day|do"
     "|does|each|every|fees?|for|from|get|go|goes|has|have|here|how|i|if|in|is|it|its|just|ll|m|may|me|months?"

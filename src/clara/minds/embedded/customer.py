@@ -140,7 +140,7 @@ def stuck(model: Model, text: str, role: CustomerRole) -> Stuck:
         life = scores.most("danger", "life") / danger >= model.thresholds["life"]
         return Stuck(path="handoff", task="emergency", life_at_risk=life, why=why)
     accommodation = scores.most("access") >= model.thresholds["access"]
-    if text.strip() and ask >= model.thresholds["ask"] and not accommodation:
+    if scores.legible and ask >= model.thresholds["ask"] and not accommodation:
         return Stuck(
             path="ask", task=cast(Task, max(tasks.keys() - {"emergency"}, key=tasks.__getitem__)), why=why
         )

@@ -12,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from clara.minds.embedded.heads import COLUMNS, HEADS, Job
-from clara.minds.embedded.tokens import SEPARATOR, Tokenizer, Tokens, lay_out
+from clara.minds.embedded.tokens import SEPARATOR, UNKNOWN, Tokenizer, Tokens, lay_out
 from clara.minds.mind import MindUnavailable, MindUnreadable
 
 WEIGHTS = Path(__file__).parent / "weights"
@@ -55,6 +55,11 @@ class Scores:
     """One row a token, each from the window that saw it best."""
     windows: Floats
     """One row a window: the mean of its tokens."""
+
+    @property
+    def legible(self) -> bool:
+        """It has words, in a script that the model was trained on."""
+        return bool(self.text.strip()) and self.tokens.ids.count(UNKNOWN) < len(self.tokens) / 3
 
     def by_token(self, head: str) -> Floats:
         return softmax(self.logits[:, COLUMNS[head]])

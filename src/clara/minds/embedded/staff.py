@@ -42,9 +42,9 @@ def _outcome(chances: Chances) -> Outcome:
 
 
 def read(model: Model, message: StaffMessage) -> Reading:
-    if not message.text.strip():
-        return Reading(outcome="unclear", why="no words")
     scores = model.score("reader", message.text, reader_context(message.matter.path, message.matter.asked))
+    if not scores.legible:
+        return Reading(outcome="unclear", why="no words that the model can read")
     # Most of a long email is remarks and signature. The windows that say more must agree.
     windows = scores.by_window("reader")
     telling = [chances for chances in windows if _outcome(chances) not in ("note", "unclear")] or windows[:1]
@@ -95,7 +95,7 @@ def staff_request(model: Model, text: str) -> StaffRequest:
     scores = model.score("staff", text)
     chances = scores.whole("staff")
     unsure = StaffRequest(kind="other", why=f"not sure enough: {chances}")
-    if not text.strip() or chances[chances.best] < model.thresholds.get(chances.best, _LIKELY):
+    if not scores.legible or chances[chances.best] < model.thresholds.get(chances.best, _LIKELY):
         return unsure
     if chances.best != "teach":
         return StaffRequest(kind=_REQUESTS[chances.best], why=str(chances))
@@ -111,7 +111,7 @@ def approval(model: Model, text: str) -> Approval:
     scores = model.score("approval", text)
     chances = scores.whole("approval")
     why = str(chances)
-    if text.strip() and scores.least("approval", "approve") >= model.thresholds["approve"]:
+    if scores.legible and scores.least("approval", "approve") >= model.thresholds["approve"]:
         return Approval(decision="approve", why=why)
     if chances["reject"] >= _LIKELY:
         return Approval(decision="reject", why=why)

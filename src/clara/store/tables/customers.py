@@ -17,7 +17,7 @@ class Customer(CompanyRow):
     __table_args__ = (
         Index(None, "company_id", "mobile"),
         Index(None, "company_id", "email"),
-        Index(None, "company_id", "last_message_at"),
+        Index(None, "company_id", "last_message_at", "id"),
         Index(None, "company_id", "appfolio_id"),
     )
 

@@ -48,7 +48,7 @@ class MatterRow(CompanyRow):
 
 class MatterEvent(CompanyRow):
     __tablename__ = "matter_events"
-    __table_args__ = (UniqueConstraint("matter_id", "event_id"),)
+    __table_args__ = (UniqueConstraint("matter_id", "event_id"), Index(None, "company_id", "kind", "at"))
 
     matter_id: Mapped[str] = mapped_column(ForeignKey("matters.id"))
     event_id: Mapped[str]
@@ -83,7 +83,7 @@ class Policy(CompanyRow):
     taught_by: Mapped[str | None] = mapped_column(index=True)
     taught_at: Mapped[datetime]
     inbox_id: Mapped[str | None]
-    matter_id: Mapped[str | None]
+    matter_id: Mapped[str | None] = mapped_column(index=True)
     uses: Mapped[int] = mapped_column(default=0)
     version: Mapped[int] = mapped_column(default=0)
     """The property's `knowledge_version` when it last became active."""

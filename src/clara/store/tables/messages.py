@@ -60,7 +60,7 @@ class Inbound(CompanyRow):
     __table_args__ = (
         Index(None, "thread", "arrival"),
         Index(None, "state", "thread"),
-        Index(None, "company_id", "at"),
+        Index(None, "company_id", "at", "kind", "thread"),
     )
 
     thread: Mapped[str]

@@ -69,7 +69,11 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_inbox")),
     )
     with op.batch_alter_table("inbox", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_inbox_company_id_at"), ["company_id", "at"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_inbox_company_id_at_kind_thread"),
+            ["company_id", "at", "kind", "thread"],
+            unique=False,
+        )
         batch_op.create_index(batch_op.f("ix_inbox_matter_id"), ["matter_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_inbox_state_thread"), ["state", "thread"], unique=False)
         batch_op.create_index(batch_op.f("ix_inbox_thread_arrival"), ["thread", "arrival"], unique=False)
@@ -192,6 +196,7 @@ def upgrade() -> None:
             batch_op.f("ix_policies_company_id_taught_at"), ["company_id", "taught_at"], unique=False
         )
         batch_op.create_index(batch_op.f("ix_policies_customer_id"), ["customer_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_policies_matter_id"), ["matter_id"], unique=False)
         batch_op.create_index(
             batch_op.f("ix_policies_property_id_version"), ["property_id", "version"], unique=False
         )
@@ -267,8 +272,8 @@ def upgrade() -> None:
             batch_op.f("ix_customers_company_id_email"), ["company_id", "email"], unique=False
         )
         batch_op.create_index(
-            batch_op.f("ix_customers_company_id_last_message_at"),
-            ["company_id", "last_message_at"],
+            batch_op.f("ix_customers_company_id_last_message_at_id"),
+            ["company_id", "last_message_at", "id"],
             unique=False,
         )
         batch_op.create_index(
@@ -413,3 +418,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_matter_events")),
         sa.UniqueConstraint("matter_id", "event_id", name=op.f("uq_matter_events_matter_id_event_id")),
     )
+    with op.batch_alter_table("matter_events", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_matter_events_company_id_kind_at"), ["company_id", "kind", "at"], unique=False
+        )

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from clara.appfolio.link import AppFolioLink
 from clara.appfolio.settings import accounts
@@ -94,7 +95,7 @@ def running(
     may_join: bool = False,
 ) -> Iterator[Clara]:
     """Clara with her engine running. `may_join`: use the dev server of a Clara already in this home."""
-    config.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+    config.make_home()
     with ExitStack() as stack:
         store = stack.enter_context(closing(Store(config.store_url)))
         store.migrate()
@@ -102,6 +103,7 @@ def running(
         address = config.temporal_address or _dev_server(config, desk, stack, may_join)
         senders = make_senders(config, services)
         appfolio = AppFolioLink(store, desk.clock, accounts() if services.appfolio else [])
+        stack.callback(appfolio.close)
         outbox = Outbox(desk, senders, appfolio.perform, services.own_address)
         engine = stack.enter_context(Engine(config, address, desk, outbox))
         yield Clara(config, services, desk, engine, appfolio, senders)
@@ -110,7 +112,7 @@ def running(
 def _dev_server(config: Config, desk: Desk, stack: ExitStack, may_join: bool) -> str:
     server = DevServer(config.home)
     if not (config.home / "temporal.db").exists():
-        restart_timers(desk)
+        restart_timers(desk.store, desk.clock.now())
     try:
         return stack.enter_context(server).address
     except HomeInUse:
@@ -119,11 +121,10 @@ def _dev_server(config: Config, desk: Desk, stack: ExitStack, may_join: bool) ->
         return server.running_address()
 
 
-def restart_timers(desk: Desk) -> None:
-    """Give every open matter a workflow. The tables are the record, so a new Temporal loses nothing."""
-    now = desk.clock.now()
-    with desk.store.write() as db:
-        for matter_id, company_id in db.execute(
-            select(MatterRow.id, MatterRow.company_id).where(IS_OPEN)
-        ).all():
+def restart_timers(store: Store, now: datetime, *only: ColumnElement[bool]) -> int:
+    """Give each open matter a workflow. The tables are the record, so a new Temporal loses nothing."""
+    with store.write() as db:
+        matters = db.execute(select(MatterRow.id, MatterRow.company_id).where(IS_OPEN, *only)).all()
+        for matter_id, company_id in matters:
             post_event(db, company_id, matter_id, f"restart:{now}", Ticked(at=now))
+    return len(matters)

@@ -39,3 +39,15 @@ def recorded(path: Path) -> list[dict[str, str]]:
     """Everything recorded so far, oldest first."""
     lines = path.read_text(encoding="utf-8").split("\n")[:-1] if path.exists() else []
     return [json.loads(line) for line in lines]
+
+
+def strike_out(path: Path, keys: set[str]) -> None:
+    """Blank these messages where they stand, so that a line being appended meanwhile is not lost."""
+    if not path.exists():
+        return
+    with path.open("r+b") as file:
+        while (raw := file.readline()).endswith(b"\n"):
+            if (line := json.loads(raw))["key"] in keys:
+                file.seek(-len(raw), 1)
+                blank = json.dumps({**line, "to": "", "subject": "", "text": ""})
+                file.write(f"{blank:<{len(raw) - 1}}\n".encode())

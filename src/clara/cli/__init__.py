@@ -1,11 +1,14 @@
 """The `clara` command. Each module here holds one command, or one group."""
 
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 
 import typer
+from alembic.util import CommandError
 from pydantic import ValidationError
-from sqlalchemy.exc import OperationalError
+from pydantic_settings import BaseSettings
+from sqlalchemy.exc import DatabaseError
 
 from clara.cli.common import err
 from clara.errors import ClaraError
@@ -31,6 +34,7 @@ _COMMANDS = {
     "person": "person:commands",
     "backup": "backup:backup",
     "restore": "backup:restore",
+    "restart-timers": "backup:restart_timers",
 }
 
 
@@ -54,13 +58,26 @@ def main() -> None:
         _app(next(iter(sys.argv[1:]), None))(prog_name="clara")
     except ClaraError as error:
         _fail(str(error))
-    except OperationalError as error:
+    except DatabaseError as error:
         _fail(f"The database cannot be used: {error.orig}")
+    except CommandError as error:
+        _fail(
+            f"The database cannot be upgraded: {error}. If a newer Clara has used it, install that version."
+        )
     except ValidationError as error:
-        if not error.title.endswith(("Config", "Settings", "Limits")):
+        settings = next(
+            (each for each in BaseSettings.__subclasses__() if each.__name__ == error.title), None
+        )
+        if settings is None:
             raise
-        problems = "; ".join(f"{'_'.join(map(str, e['loc'])).upper()}: {e['msg']}" for e in error.errors())
-        _fail(f"A CLARA_ variable is wrong ({error.title}). {problems}")
+        _fail(" ".join(_wrong_variables(settings, error)))
+
+
+def _wrong_variables(settings: type[BaseSettings], error: ValidationError) -> Iterator[str]:
+    for problem in error.errors():
+        name = str(problem["loc"][0])
+        prefix = settings.model_config["env_prefix"] if name in settings.model_fields else ""
+        yield f"{prefix}{name.upper()} is wrong: {problem['msg'].removeprefix('Value error, ')}."
 
 
 def _fail(why: str) -> None:

@@ -26,7 +26,7 @@ CompanyOption = Annotated[str | None, typer.Option("--company", help="Needed whe
 def open_store() -> Iterator[Store]:
     """The installation's store, created or upgraded as needed."""
     config = Config()
-    config.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+    config.make_home()
     with closing(Store(config.store_url)) as store:
         store.migrate()
         yield store

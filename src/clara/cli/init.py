@@ -36,13 +36,13 @@ def init(
     embedded = MindSettings().kind == "embedded"
     company = config.home / "company.yaml"
     is_new = not os.path.lexists(company)
+    config.make_home()
     try:
-        config.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         if is_new:
             starter = files("clara.imports").joinpath("starter.yaml").read_text(encoding="utf-8")
             company.write_text(starter.replace("# HOLD", _HOLD if embedded else _NO_HOLD), encoding="utf-8")
     except OSError as error:
-        raise ClaraError(f"{config.home} cannot be Clara's home: {error.strerror}.") from None
+        raise ClaraError(f"{company} cannot be written: {error.strerror}.") from None
     with closing(Store(config.store_url)) as store:
         store.migrate()
 

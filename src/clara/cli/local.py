@@ -80,7 +80,8 @@ def sent(
     last: Annotated[int, typer.Option(min=1, help="How many of the newest.")] = 20, as_json: _AsJson = False
 ) -> None:
     """Show what Clara would have sent, oldest first."""
-    lines = recorded(local_channel_file(Config()))[-last:]
+    # An erased message has no address.
+    lines = [line for line in recorded(local_channel_file(Config())) if line["to"]][-last:]
     if not lines:
         err.print("Nothing has been sent on the local channel.")
     _show(lines, as_json)

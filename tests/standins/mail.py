@@ -33,6 +33,7 @@ ADDRESS = "clara@maple.example"
 PASSWORD = "stand-in-password"
 AUTHSERV_ID = "mx.maple.example"
 ACCEPT_THEN_DROP = "accept, then drop the connection"
+HANG = "say nothing until the client gives up"
 
 _WIRE = policy.SMTP.clone(max_line_length=998)
 
@@ -120,7 +121,7 @@ class TokenStandIn:
 
 
 class SmtpStandIn:
-    """Records mail in `sent`. A fault is an SMTP answer to the message's text, or ACCEPT_THEN_DROP."""
+    """Records mail in `sent`. A fault is an SMTP answer to the message's text, HANG or ACCEPT_THEN_DROP."""
 
     def __init__(self, address=ADDRESS, tokens=None, tls=None):
         self.address = address
@@ -177,6 +178,8 @@ class SmtpStandIn:
 
     async def handle_DATA(self, server, session, envelope):
         fault = self.faults.popleft() if self.faults else None
+        if fault == HANG:
+            await asyncio.Event().wait()  # Cancelled when the connection closes.
         if fault not in (None, ACCEPT_THEN_DROP):
             return fault
         self.raw.append(envelope.content)

@@ -64,7 +64,7 @@ class TwilioStandIn:
         self.public_url = public_url
         """Where the numbers' webhooks point."""
         self.forward_to = ""
-        """Where Clara really listens, when the public URL stands for a proxy."""
+        """Where Clara really listens, when the public URL stands for a proxy. A function balances load."""
         self.account_status = "active"
         self.messages = []
         self.attempts = 0
@@ -80,6 +80,9 @@ class TwilioStandIn:
         self._stack = ExitStack()
         self._closing = False
         self.url = self._stack.enter_context(serve_handler(self._handle, self._port))
+        # A connection a request, as Twilio makes; and only plain HTTP, so no certificates are loaded.
+        client = httpx.Client(headers={"Connection": "close"}, timeout=15, trust_env=False, verify=False)
+        self._client = self._stack.enter_context(client)
         return self
 
     def __exit__(self, *_):
@@ -103,9 +106,10 @@ class TwilioStandIn:
     def post(self, url, form, token=AUTH_TOKEN):
         """Sign a webhook for its public URL, post it, and return Clara's response."""
         form = {"AccountSid": ACCOUNT_SID, **form}
-        target = url.replace(self.public_url, self.forward_to, 1) if self.forward_to else url
+        behind = self.forward_to() if callable(self.forward_to) else self.forward_to
+        target = url.replace(self.public_url, behind, 1) if behind else url
         headers = {"X-Twilio-Signature": signature(url, form, token)}
-        return httpx.post(target, data=form, headers=headers, timeout=15, trust_env=False)
+        return self._client.post(target, data=form, headers=headers)
 
     def text_in(self, sender, body, to=None, sid=None, **fields):
         """Someone texts Clara. Repeat a `sid` to play Twilio's retry."""

@@ -1,6 +1,7 @@
 """A customer's turn: judge, act, deliver the events, and only then reply."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -101,19 +102,27 @@ def _work_on(desk: Desk, customer_id: str, row: Inbound, journal: Journal) -> tu
 
 def emergency_in(desk: Desk, text: str) -> tuple[str, Stuck] | None:
     """What in a message that Clara cannot otherwise take is an emergency, by the embedded mind alone."""
-    understood = desk.embedded.understand(CustomerMessage(text=text, role="resident"))
-    for request in understood.requests:
-        if request.kind == "emergency":
-            return request.text, as_emergency(desk, request.text)
+    # In overlapping pieces that fit a page to staff, so that the page quotes the danger.
+    for start in range(0, max(1, len(text) - 200), 800):
+        piece = CustomerMessage(text=text[start : start + 1000], role="resident")
+        for request in desk.embedded.understand(piece).requests:
+            if request.kind == "emergency":
+                return request.text, as_emergency(desk, request.text)
     return None
 
 
 def give_up(desk: Desk, customer_id: str, row: Inbound, deliver: Deliver) -> None:
     """A message that cannot be processed goes to a person whole, and the thread moves on."""
+    urgent = None
+    with suppress(Exception):  # The embedded mind may be what it breaks.
+        urgent = emergency_in(desk, row.text)
 
     def hand_off(db: Session) -> Work:
         sheet = Worksheet(db, db.get_one(Customer, customer_id), f"{row.id}:failed", desk.clock.now())
-        sheet.open_matter(row.text or "(no text)", Stuck(path="handoff", task="other"), "failure")
+        if urgent:
+            acting.emergency(sheet, row.text, urgent[1])
+        else:
+            sheet.open_matter(row.text or "(no text)", Stuck(path="handoff", task="other"), "failure")
         return sheet.work(row.text)
 
     journal = Journal(desk.store, row)
@@ -122,6 +131,5 @@ def give_up(desk: Desk, customer_id: str, row: Inbound, deliver: Deliver) -> Non
         deliver(envelope)
     if reply := make_reply(desk, customer_id, row, journal, work, deliver):
         with desk.store.write() as db:
-            door.tell_customer(
-                db, db.get_one(Customer, customer_id), f"{row.id}:reply", reply, desk.clock.now()
-            )
+            customer = db.get_one(Customer, customer_id)
+            door.tell_customer(db, customer, f"{row.id}:reply", reply, desk.clock.now(), urgent=work.urgent)

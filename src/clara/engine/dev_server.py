@@ -22,9 +22,9 @@ START_SECONDS = 90
 _TIED_TO_STDIN = 'exec 3<&0; (cat <&3 >/dev/null; kill -KILL 0) & exec "$@" </dev/null 3<&-'
 
 
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+def free_port(wanted: int = 0) -> int:
+    """Raises OSError if the one wanted is taken."""
+    with socket.create_server(("127.0.0.1", wanted)) as probe:
         return int(probe.getsockname()[1])
 
 
@@ -64,7 +64,10 @@ class DevServer:
 
     def running_address(self) -> str:
         """Where the server of the Clara that holds this home listens."""
-        return f"127.0.0.1:{json.loads(self._record.read_text())['port']}"
+        return f"127.0.0.1:{self._recorded('port')}"
+
+    def _recorded(self, name: str) -> int:
+        return int(json.loads(self._record.read_text())[name])
 
     def __enter__(self) -> Self:
         self._home.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -75,6 +78,8 @@ class DevServer:
         try:
             self._binary = temporal_program()
             self._reclaim_orphan()
+            with suppress(OSError, ValueError):  # The same port as last time, where workers still look.
+                self.port = free_port(self._recorded("port"))
             self._start()
             self._await_port()
         except BaseException:
@@ -88,7 +93,6 @@ class DevServer:
         if self._watcher.is_alive():
             self._watcher.join()
         self._stop()
-        self._record.unlink(missing_ok=True)
         self._lock.release()
 
     def _start(self) -> None:
@@ -136,8 +140,7 @@ class DevServer:
 
     def _reclaim_orphan(self) -> None:
         with suppress(FileNotFoundError, ValueError, psutil.Error):
-            recorded = json.loads(self._record.read_text())
-            orphan = psutil.Process(recorded["pid"])
-            if {"start-dev", str(recorded["port"])} <= set(orphan.cmdline()):
+            orphan = psutil.Process(self._recorded("pid"))
+            if {"start-dev", str(self._recorded("port"))} <= set(orphan.cmdline()):
                 orphan.kill()
                 orphan.wait(10)

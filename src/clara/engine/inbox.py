@@ -11,7 +11,7 @@ from clara.store.columns import derived_id
 from clara.store.tables import Customer, Inbound, Member
 
 LONGEST_KEPT = 50_000
-"""Characters kept of an overlong message, and read for an emergency."""
+"""Characters kept of an overlong message, half from each end, and read for an emergency."""
 
 
 def customer_at(
@@ -24,7 +24,10 @@ def customer_at(
         return min(known, key=lambda each: (each.last_message_at is None, each.role != "resident", each.id))
     customer = Customer(company_id=company_id, property_id=property_id, bad_addresses=[], name="")
     customer.id = derived_id("customer", company_id, address)
-    if db.get(Customer, customer.id):  # Its first holder has since changed their details.
+    if holder := db.get(Customer, customer.id):
+        if address in (holder.mobile, holder.email):  # Another transaction has just made them.
+            return holder
+        # Its first holder has since changed their details.
         customer.id = derived_id(customer.id, datetime.now().timestamp())
     customer.mobile, customer.email = (address, None) if channel == "sms" else (None, address)
     db.add(customer)
@@ -58,5 +61,6 @@ def accept(db: Session, row: Inbound, person: Customer | Member | None, limits: 
             )
         elif len(row.text) > limits.message_characters:
             row.kind, row.data = "over_limit", {**row.data, "limit": "too_long", "tell": True}
-    row.text = row.text[:LONGEST_KEPT]
+    if len(row.text) > LONGEST_KEPT:
+        row.text = f"{row.text[: LONGEST_KEPT // 2]}\n…\n{row.text[-LONGEST_KEPT // 2 :]}"
     db.add(row)

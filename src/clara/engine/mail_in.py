@@ -2,9 +2,11 @@
 
 import logging
 import re
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
@@ -21,6 +23,7 @@ from clara.engine.turns import OUTAGES
 from clara.staff_door import tell_staff
 from clara.store.alerts import alert
 from clara.store.columns import derived_id
+from clara.store.database import despite_clashes
 from clara.store.offices import team_of
 from clara.store.tables import Bookmark, Company, Customer, Inbound, MatterRow, Member, Outbound
 from clara.store.threads import sent_to
@@ -30,64 +33,105 @@ from clara.words.spelling import excerpt
 log = logging.getLogger(__name__)
 _TOKEN = re.compile(r"\[#([0-9A-F]{8})\]")
 BOUNCES_WITHIN = timedelta(days=5)
+LONGEST_ADDRESS = 254
 REFUSED = (
-    "An email in your name reached me without proof that it came from you, so I ignored it and nothing was sent. "
+    "An email in your name reached me without proof that it came from you, so I ignored it: nothing sent. "
     "If it was yours, please text it to me instead."
 )
+
+
+class _Overtaken(Exception):
+    """Another process has moved the bookmark, and reads on from there."""
 
 
 def read_mailbox(desk: Desk, mailbox: Mailbox, settings: MailSettings) -> None:
     """Take in all new mail. One that cannot be read is set aside with its reason, and holds up no other."""
     name = f"mailbox:{settings.user}:{settings.folder}"
     with desk.store.read() as db:
-        kept = db.get(Bookmark, name)
-    cursor = Cursor(**{**kept.value, "since": datetime.fromisoformat(kept.value["since"])}) if kept else None
-    for fetched in mailbox.fetch_new(cursor):
-        why = fetched.set_aside
-        try:
-            if fetched.raw is not None:
-                receive_mail(desk, read_mail(fetched.raw, settings.authserv_id), settings.address)
-        except SetAside as aside:
-            why = aside.reason
-        except OUTAGES:
-            raise
-        except Exception as error:
-            log.exception("A mail could not be taken in")
-            why = f"it could not be stored ({type(error).__name__})"
-        with desk.store.write() as db:
-            db.merge(
-                Bookmark(id=name, value={**asdict(fetched.cursor), "since": fetched.cursor.since.isoformat()})
-            )
-            if why:
-                text = f"Mail {fetched.cursor.last_uid} in {settings.folder} was set aside, and is still there: {why}"
-                alert(db, f"{name}:{fetched.cursor}", text, desk.clock.now())
+        cursor = _cursor(db.get(Bookmark, name))
+    with suppress(_Overtaken):
+        for fetched in mailbox.fetch_new(cursor):
+            moving = partial(_moving_bookmark, desk, name, cursor, fetched.cursor)
+            why = fetched.set_aside if fetched.raw is None else _take(desk, fetched.raw, settings, moving)
+            if why or fetched.raw is None:
+                with moving() as db:
+                    if why:
+                        text = f"Mail {fetched.cursor.last_uid} in {settings.folder} was set aside: {why}"
+                        alert(db, f"{name}:{fetched.cursor}", text, desk.clock.now())
+            cursor = fetched.cursor
+
+
+def _cursor(kept: Bookmark | None) -> Cursor | None:
+    return Cursor(**{**kept.value, "since": datetime.fromisoformat(kept.value["since"])}) if kept else None
+
+
+@contextmanager
+def _moving_bookmark(desk: Desk, name: str, old: Cursor | None, new: Cursor) -> Iterator[Session]:
+    """A transaction that only one of several readers gets, so each mail is taken once and in order."""
+    value = {**asdict(new), "since": new.since.isoformat()}
+    with desk.store.write() as db:
+        kept = db.get(Bookmark, name, with_for_update=True)
+        if _cursor(kept) != old:
+            raise _Overtaken
+        if kept:
+            kept.value = value
+        else:
+            db.add(Bookmark(id=name, value=value))
+        yield db
+
+
+def _take(
+    desk: Desk, raw: bytes, settings: MailSettings, moving: Callable[[], AbstractContextManager[Session]]
+) -> str:
+    """Store a mail and move the bookmark past it together. Returns why not, if neither was done."""
+
+    def store(mail: Mail) -> None:
+        with moving() as db:
+            _receive(db, desk, mail, settings.address)
+
+    try:
+        despite_clashes(partial(store, read_mail(raw, settings.authserv_id)))
+    except SetAside as aside:
+        return aside.reason
+    except (_Overtaken, *OUTAGES):
+        raise
+    except Exception as error:
+        log.exception("A mail could not be taken in")
+        return f"it could not be stored ({type(error).__name__})"
+    return ""
 
 
 def receive_mail(desk: Desk, mail: Mail, own_address: str) -> None:
     """Store a mail. One already stored changes nothing. Raises SetAside if it is no company's."""
-    inbox_id, now = derived_id("mail", mail.sender, mail.message_id), desk.clock.now()
     with desk.store.write() as db:
-        answered = _clara_sent(db, mail)
-        if mail.kind == "bounce":
-            _bounced(db, mail, answered, now)
-            return
-        if mail.kind == "receipt" or db.get(Inbound, inbox_id):
-            return
-        company = _company(db, mail, answered)
-        if mail.sender in (own_address.lower(), company.email):
-            return
-        row = Inbound(id=inbox_id, company_id=company.id, channel="email", address=mail.sender, at=now)
-        row.subject = excerpt(mail.subject, 200)
-        row.data = {
-            "message_id": mail.message_id,
-            "references": mail.references[-10:],
-            "authenticated": mail.authenticated,
-        }
-        team = team_of(db, company.id)
-        if member := next((m for m in team if mail.sender in (m.email, *m.aliases)), None):
-            _from_staff(db, desk, mail, row, member, answered)
-        elif mail.kind == "human" and not mail.bulk and mail.sender:
-            _from_customer(db, desk, mail, row, team)
+        _receive(db, desk, mail, own_address)
+
+
+def _receive(db: Session, desk: Desk, mail: Mail, own_address: str) -> None:
+    inbox_id, now = derived_id("mail", mail.sender, mail.message_id), desk.clock.now()
+    answered = _clara_sent(db, mail)
+    if mail.kind == "bounce":
+        _bounced(db, mail, answered, now)
+        return
+    if mail.kind == "receipt" or db.get(Inbound, inbox_id):
+        return
+    if max(len(mail.sender), len(mail.lead.email if mail.lead else "")) > LONGEST_ADDRESS:
+        raise SetAside("its sender is longer than an email address can be")
+    company = _company(db, mail, answered)
+    if mail.sender in (own_address.lower(), company.email):
+        return
+    row = Inbound(id=inbox_id, company_id=company.id, channel="email", address=mail.sender, at=now)
+    row.subject = excerpt(mail.subject, 200)
+    row.data = {
+        "message_id": mail.message_id,
+        "references": mail.references[-10:],
+        "authenticated": mail.authenticated,
+    }
+    team = team_of(db, company.id)
+    if member := next((m for m in team if mail.sender in (m.email, *m.aliases)), None):
+        _from_staff(db, desk, mail, row, member, answered)
+    elif mail.kind == "human" and not mail.bulk and mail.sender:
+        _from_customer(db, desk, mail, row, team)
 
 
 def _clara_sent(db: Session, mail: Mail) -> Outbound | None:
@@ -179,7 +223,8 @@ def _prospect(db: Session, lead: Lead, row: Inbound, team: list[Member]) -> Cust
 
 
 def _bounced(db: Session, mail: Mail, answered: Outbound | None, now: datetime) -> None:
-    lately = select(Outbound).where(Outbound.state == "sent", Outbound.not_before > now - BOUNCES_WITHIN)
+    """A bounce that names no mail of Clara's is about her latest to that address, however often it comes."""
+    lately = select(Outbound).where(Outbound.sent_at > now - BOUNCES_WITHIN)
     for address in mail.failed:
         latest = lately.where(Outbound.address == address).order_by(Outbound.arrival.desc()).limit(1)
         row = answered if answered and answered.address == address else db.scalars(latest).first()

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import ColumnElement, and_, or_, select
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from clara.channels.sender import OutcomeUnknown, Outgoing, Refused, Sender, TryLater
 from clara.desk import Desk
 from clara.engine import failures, rechecks
 from clara.engine.addressing import outgoing
+from clara.engine.turns import OUTAGES
 from clara.knowledge.policies import count_uses
 from clara.store.alerts import alert
 from clara.store.consent import has_opted_out
@@ -21,7 +23,7 @@ from clara.store.tables import Outbound
 log = logging.getLogger(__name__)
 
 SENDS_AT_ONCE = 4
-"""For each channel, so that one that hangs holds up no other."""
+"""For each channel, and as many again for its emergencies, so that one that hangs holds up no other."""
 ALERT_AFTER = 5
 ANOTHER_WAY_AFTER = 8
 GIVE_UP_AFTER = timedelta(hours=24)
@@ -35,6 +37,13 @@ def is_due(now: datetime) -> ColumnElement[bool]:
 
 def is_under_way(now: datetime) -> ColumnElement[bool]:
     return and_(Outbound.state.in_(("queued", "sending", "unknown")), Outbound.not_before <= now)
+
+
+def record_sent(db: Session, row: Outbound, provider_id: str, now: datetime) -> None:
+    """The provider has taken it, by its answer to the send or by a report that overtook the answer."""
+    if row.sent_at is None:
+        count_uses(db, rechecks.policies_behind(row))
+    row.provider_id, row.sent_at = provider_id or None, row.sent_at or now
 
 
 @dataclass(frozen=True)
@@ -59,7 +68,9 @@ class Outbox:
             own_address,
         )
         self._pools = {
-            name: ThreadPoolExecutor(SENDS_AT_ONCE, f"send-{name}") for name in (*senders, "appfolio")
+            (name, urgent): ThreadPoolExecutor(SENDS_AT_ONCE, f"send-{name}")
+            for name in (*senders, "appfolio")
+            for urgent in (False, True)
         }
         self._busy: set[str] = set()
         self._lease = timedelta(seconds=desk.limits.send_seconds)
@@ -70,15 +81,21 @@ class Outbox:
 
     def start_what_is_due(self, when_done: Callable[[], None]) -> None:
         """Start each thread's oldest due message, so that one person's messages go in order."""
-        due = select(Outbound.id, Outbound.thread, Outbound.channel).where(is_due(self._desk.clock.now()))
+        now = self._desk.clock.now()
+        # A text holds back the next until Twilio has taken it, or it has failed so often that it may never.
+        holds_back = and_(
+            Outbound.channel == "sms", Outbound.sent_at.is_(None), Outbound.attempts < ANOTHER_WAY_AFTER
+        )
+        waiting = select(Outbound.id, Outbound.thread, Outbound.channel, Outbound.urgent, is_due(now))
+        waiting = waiting.where(is_under_way(now), or_(is_due(now), holds_back))
         busy = set(self._busy)
         with self._desk.store.read() as db:
-            rows = db.execute(due.order_by(Outbound.urgent.desc(), Outbound.arrival).limit(1000)).all()
-        for row_id, thread, channel in rows:
-            if (lane := f"{channel} {thread}") not in busy:
-                busy.add(lane)
+            rows = db.execute(waiting.order_by(Outbound.urgent.desc(), Outbound.arrival)).all()
+        for row_id, thread, channel, urgent, due in rows:
+            if (lane := f"{channel} {thread}") not in busy and due:
                 self._busy.add(lane)
-                self._pools[channel].submit(self._send_in_lane, row_id, lane, when_done)
+                self._pools[channel, urgent].submit(self._send_in_lane, row_id, lane, when_done)
+            busy.add(lane)
 
     def _send_in_lane(self, row_id: str, lane: str, when_done: Callable[[], None]) -> None:
         try:
@@ -92,8 +109,7 @@ class Outbox:
             self._busy.discard(lane)
 
     def send(self, row_id: str) -> None:
-        with self._desk.store.write() as db:
-            claim = self._claim(db, row_id)
+        claim = self._claim_or_set_aside(row_id)
         if claim is None:
             return
         outcome: str | Exception | None
@@ -110,9 +126,26 @@ class Outbox:
             if row.state == "sending" and row.attempts == claim.row.attempts:
                 self._settle(db, row, outcome)
 
+    def _claim_or_set_aside(self, row_id: str) -> _Claim | None:
+        try:
+            with self._desk.store.write() as db:
+                return self._claim(db, row_id)
+        except (IntegrityError, *OUTAGES):
+            raise
+        except Exception as error:
+            log.exception("A message could not be prepared", extra={"outbox_id": row_id})
+            refusal = Refused(f"It could not be prepared ({type(error).__name__}).", bad_address=False)
+        with self._desk.store.write() as db:
+            if row := self._lock_if_due(db, row_id):
+                failures.undelivered(db, row, refusal, self._desk.clock.now())
+        return None
+
+    def _lock_if_due(self, db: Session, row_id: str) -> Outbound | None:
+        due = select(Outbound).where(Outbound.id == row_id, is_due(self._desk.clock.now()))
+        return db.scalars(due.with_for_update()).first()
+
     def _claim(self, db: Session, row_id: str) -> _Claim | None:
-        now = self._desk.clock.now()
-        row = db.scalars(select(Outbound).where(Outbound.id == row_id, is_due(now)).with_for_update()).first()
+        row, now = self._lock_if_due(db, row_id), self._desk.clock.now()
         if row is None:
             return None
         interrupted = row.state != "queued"
@@ -147,10 +180,8 @@ class Outbox:
         now = self._desk.clock.now()
         tried_for = datetime.now(UTC) - (row.tried_at or datetime.now(UTC))
         if isinstance(outcome, str):
-            row.state, row.provider_id, row.sent_at, row.why = "sent", outcome or None, now, ""
-            count_uses(
-                db, [fact["id"] for fact in row.facts if fact["kind"] in ("knowledge", "taught", "one_off")]
-            )
+            row.state, row.why = "sent", ""
+            record_sent(db, row, outcome, now)
         elif isinstance(outcome, Refused):
             failures.undelivered(db, row, outcome, now)
         elif outcome is None:

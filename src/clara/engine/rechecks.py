@@ -13,6 +13,10 @@ IN_CONVERSATION = timedelta(minutes=15)
 OUTDATED = "A fact that it relied on had changed."
 
 
+def policies_behind(row: Outbound) -> list[str]:
+    return [fact["id"] for fact in row.facts if fact["kind"] in ("knowledge", "taught", "one_off")]
+
+
 def reason_to_withdraw(db: Session, row: Outbound, now: datetime) -> str:
     """Empty if the message may go."""
     matter = db.get(MatterRow, row.matter_id) if row.matter_id else None
@@ -35,7 +39,7 @@ def reason_to_withdraw(db: Session, row: Outbound, now: datetime) -> str:
             and now < tour.starts_at == datetime.fromisoformat(row.data["starts_at"])
         )
         return "" if stands else "The tour had changed or begun."
-    relied_on = [fact["id"] for fact in row.facts if fact["kind"] in ("knowledge", "taught", "one_off")]
+    relied_on = policies_behind(row)
     statuses = db.scalars(select(Policy.status).where(Policy.id.in_(relied_on))) if relied_on else ()
     return OUTDATED if any(status != "active" for status in statuses) else ""
 

@@ -10,6 +10,7 @@ from clara.channels.twilio.webhooks import Status, Text
 from clara.desk import Desk
 from clara.engine import failures
 from clara.engine.inbox import accept, customer_at
+from clara.engine.outbox import record_sent
 from clara.errors import ClaraError
 from clara.store.alerts import alert
 from clara.store.columns import derived_id
@@ -112,7 +113,7 @@ def receive_status(desk: Desk, outbox_id: str, status: Status) -> None:
         earlier = row.data.get("undelivered", [])
         if status.sid in earlier or row.provider_id not in (None, status.sid):
             return
-        row.provider_id, row.sent_at = status.sid, row.sent_at or desk.clock.now()
+        record_sent(db, row, status.sid, desk.clock.now())
         if status.state != "failed":
             row.state = status.state
         elif status.try_later and len(earlier) < RESENDS_WHILE_UNREACHABLE and not row.urgent:

@@ -63,7 +63,7 @@ def _figures(db: Session, now: datetime) -> Iterator[Metric]:
     yield gauge("outbox_failed", "Messages that could not be delivered.", failed)
 
     by_state = select(MatterRow.state, func.count()).where(IS_OPEN).group_by(MatterRow.state)
-    counts = dict(db.execute(by_state).tuples().all())
+    counts = {row.state: row[1] for row in db.execute(by_state)}
     matters = GaugeMetricFamily("clara_open_matters", "Open matters.", labels=["state"])
     for state in sorted(OPEN_STATES):
         matters.add_metric([state], counts.get(state, 0))

@@ -3,13 +3,14 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from alembic import command
 from alembic.config import Config
 from sqlalchemy import Connection, create_engine, event, make_url, text
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from clara.store.columns import Row
@@ -17,6 +18,7 @@ from clara.store.tables import Alert, Inbound, Outbound
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0xC1A7A
+T = TypeVar("T")
 
 
 class Store:
@@ -58,6 +60,14 @@ class Store:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def despite_clashes(write: Callable[[], T]) -> T:
+    """On PostgreSQL two transactions can add the same row at once. The loser finds it on another try."""
+    for _ in range(3):
+        with suppress(IntegrityError):
+            return write()
+    return write()
 
 
 def alembic_config(connection: Connection) -> Config:

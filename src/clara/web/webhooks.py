@@ -12,6 +12,7 @@ from clara.channels.twilio import webhooks as twilio
 from clara.channels.twilio.webhooks import Form
 from clara.engine import texts_in
 from clara.engine.texts_in import UnknownNumber
+from clara.store.database import despite_clashes
 
 _RETRIED = "#rc=3&rp=ct,rt,5xx"
 """Without it Twilio does not repeat a request that timed out or got a server error."""
@@ -79,7 +80,7 @@ def _add(app: FastAPI, clara: Clara, path: str, hook: Hook) -> None:
         if not (settings and twilio.is_signed(settings, url, form, request.headers)):
             return PlainTextResponse("Twilio's signature does not match CLARA_PUBLIC_URL and the token.", 403)
         try:
-            twiml = await run_in_threadpool(hook, form, request.query_params)
+            twiml = await run_in_threadpool(despite_clashes, lambda: hook(form, request.query_params))
         except _Incomplete as error:
             return PlainTextResponse(str(error), 400)
         except UnknownNumber as error:

@@ -1,0 +1,115 @@
+"""What goes wrong. Each fault returns whether Clara met it, so that a run counts only those that bit."""
+
+import random
+import threading
+import time
+from collections import Counter, defaultdict
+
+from benchmarks.chaos.timeline import Timeline
+from tests.standins import mail, twilio
+from tests.standins.http import wait_until
+
+MEETING_SECONDS = 30
+REFUSING_SECONDS = 1.5
+
+
+def _met(condition):
+    try:
+        return wait_until(condition, "Clara to meet a fault", MEETING_SECONDS)
+    except TimeoutError:
+        return False
+
+
+def _kill(kind):
+    def fault(clara, chance):
+        process = chance.choice(getattr(clara, kind))
+        was_serving = _met(lambda: process.is_ready)
+        clara.kill(process)
+        return was_serving
+
+    return fault
+
+
+def _kill_temporal(clara, _chance):
+    clara.kill_temporal()
+    time.sleep(2)  # Until it has a new process to kill.
+    return True
+
+
+def _drop_connections(clara, _chance):
+    ending = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
+    with clara.postgres.connect() as admin:
+        return admin.execute(ending, [clara.database_url.rpartition("/")[2]]).rowcount > 0
+
+
+def _refuse_connections(clara, chance):
+    allow = f"ALTER DATABASE {clara.database_url.rpartition('/')[2]} ALLOW_CONNECTIONS"
+    with clara.postgres.connect() as admin:
+        admin.execute(f"{allow} false")
+        dropped = _drop_connections(clara, chance)
+        time.sleep(REFUSING_SECONDS)
+        admin.execute(f"{allow} true")
+    return dropped
+
+
+def _model(*faults, calls):
+    def fault(clara, chance):
+        clara.model.fail_always(chance.choice(faults))
+        before = len(clara.model.calls)
+        _met(lambda: len(clara.model.calls) >= before + calls)
+        met = len(clara.model.calls) > before
+        clara.model.recover()
+        return met
+
+    return fault
+
+
+def _sends(queue_of, *faults):
+    def fault(clara, chance):
+        queue = queue_of(clara)
+        queue.extend(chance.sample(faults, len(faults)))
+        _met(lambda: not queue)
+        met = len(queue) < len(faults)
+        queue.clear()
+        return met
+
+    return fault
+
+
+def _texts(clara):
+    return clara.twilio.send_faults
+
+
+def _mails(clara):
+    return clara.mail.smtp.faults
+
+
+FAULTS = {
+    ("worker", "killed"): _kill("workers"),
+    ("web process", "killed"): _kill("webs"),
+    ("Temporal", "killed"): _kill_temporal,
+    ("PostgreSQL", "drops connections"): _drop_connections,
+    ("PostgreSQL", "refuses connections"): _refuse_connections,
+    ("model", "fails"): _model("500", "429", "malformed", calls=8),
+    ("model", "hangs"): _model("hang", calls=3),
+    ("Twilio", "fails"): _sends(_texts, twilio.TOO_MANY, twilio.SERVER_ERROR, twilio.ACCEPT_THEN_ERROR),
+    ("Twilio", "hangs"): _sends(_texts, twilio.HANG, twilio.ACCEPT_THEN_HANG),
+    ("SMTP", "fails"): _sends(_mails, "451 4.3.0 Try later", "421 4.7.0 Busy", mail.ACCEPT_THEN_DROP),
+    ("SMTP", "hangs"): _sends(_mails, mail.HANG),
+}
+
+
+class Faults:
+    def __init__(self, clara, seed, rounds, seconds):
+        """Each round has every fault once, in an order of its own. They are spread over `seconds`."""
+        self._clara, self.met = clara, Counter()
+        self.timeline = Timeline(len(FAULTS) * rounds)
+        self._one_at_a_time = defaultdict(threading.Lock)
+        chance = random.Random(seed)
+        order = [name for _ in range(rounds) for name in chance.sample(list(FAULTS), len(FAULTS))]
+        for place, name in enumerate(order, 1):
+            self.timeline.after(place / len(order) * seconds, self._cause, name, chance.random())
+
+    def _cause(self, name, seed):
+        with self._one_at_a_time[name[0]]:
+            self.met[" ".join(name)] += bool(FAULTS[name](self._clara, random.Random(seed)))

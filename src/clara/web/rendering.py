@@ -14,10 +14,20 @@ from clara.words import spelling
 from clara.words.contacts import first_name, shown_phone
 
 _HERE = Path(__file__).parent
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",  # An address can hold a sign-in secret.
+    "X-Content-Type-Options": "nosniff",
+}
 
 
-def short_day(when: date) -> str:
-    return f"{when:%b} {when.day}"
+def short_day(when: date, today: date | None = None) -> str:
+    """With its year, if that is not `today`'s."""
+    return f"{when:%b} {when.day}" + (f", {when.year}" if today and today.year != when.year else "")
 
 
 def moment(when: datetime) -> str:
@@ -75,7 +85,7 @@ templates.filters |= {
 
 
 def render(template: str, status: int = 200, /, **context: object) -> HTMLResponse:
-    return HTMLResponse(templates.get_template(template).render(context), status)
+    return HTMLResponse(templates.get_template(template).render(context), status, _HEADERS)
 
 
 def mount_static(app: FastAPI) -> None:

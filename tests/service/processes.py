@@ -16,7 +16,9 @@ START_SECONDS = 120
 
 def environment_for(variables):
     """Nothing of the developer's own mailbox, database or key gets through."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("CLARA_", "ANTHROPIC_"))}
+    # Without cached bytecode, every start would compile all her libraries again.
+    dropped = ("CLARA_", "ANTHROPIC_", "ORT_", "PYTHONDONTWRITEBYTECODE")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     return inherited | {name: str(value) for name, value in variables.items()}
 
 

@@ -143,7 +143,8 @@ def test_a_worker_joins_her_and_finds_her_again_after_a_restart(installed):
     assert worker.stop() == 0
 
 
-def test_the_demo_leaves_nothing_behind_on_ctrl_c(tmp_path):
+@pytest.mark.parametrize("interrupted", [False, True], ids=["to its end", "Ctrl-C"])
+def test_the_demo_leaves_nothing_behind(tmp_path, interrupted):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
     with Process(["demo"], {"TMPDIR": scratch, "PYTHONUNBUFFERED": 1}, tmp_path / "log") as demo:
@@ -151,7 +152,11 @@ def test_the_demo_leaves_nothing_behind_on_ctrl_c(tmp_path):
         wait_until(lambda: "Clara texts" in demo.output, "the story to begin", PATIENCE)
         temporal = demo.descendants()
         assert temporal
-        assert demo.stop(signal.SIGINT) == 130
+        if interrupted:
+            assert demo.stop(signal.SIGINT) == 130
+        else:
+            demo.wait()
+            assert "of 1 passed" in demo.output
     wait_until(lambda: have_ended(temporal), "Temporal to end with her")
     assert list(scratch.iterdir()) == []
     assert "Traceback" not in demo.output

@@ -58,11 +58,17 @@ class Postgres:
         return f"{self._base}/{name}"
 
 
+def _installed(as_root):
+    """Debian's, or else conda-forge's."""
+    found = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    cache = SHARED_CACHE if as_root else None
+    return (found or program("postgres", "postgresql", from_path=False, cache=cache)).parents[1]
+
+
 @contextmanager
 def serve_postgres():
     as_root = os.geteuid() == 0
-    cache = SHARED_CACHE if as_root else None
-    installed = program("postgres", "postgresql", from_path=False, cache=cache).parents[1]
+    installed = _installed(as_root)
     port, user = free_port(), {}
     with tempfile.TemporaryDirectory(prefix="clara-postgres-") as name:
         folder = Path(name)

@@ -1,6 +1,7 @@
 """Finding a program, or installing conda-forge's build of it into the user's cache."""
 
 import asyncio
+import logging
 import os
 import shutil
 import subprocess
@@ -10,6 +11,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from clara.errors import ClaraError
+
+log = logging.getLogger(__name__)
 
 
 def program(name: str, package: str, *, from_path: bool = True, cache: Path | None = None) -> Path:
@@ -22,7 +25,8 @@ def program(name: str, package: str, *, from_path: bool = True, cache: Path | No
     cache.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{prefix}.lock"):
         if not installed.exists():
-            print(f"Installing {package} from conda-forge into {prefix} ...", file=sys.stderr)
+            # A warning, so that it shows in commands that set up no logging.
+            log.warning("Installing %s from conda-forge into %s ...", package, prefix)
             # In a process of its own, because rattler's threads can crash an interpreter as it exits.
             run = subprocess.run(
                 [sys.executable, "-m", __name__, package, prefix], capture_output=True, text=True

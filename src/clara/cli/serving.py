@@ -1,7 +1,9 @@
 """`clara serve` and `clara worker`."""
 
+import gc
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -61,6 +63,7 @@ def _run(
         stack.enter_context(doing(clara.desk, chores_of(clara)))
         web = stack.enter_context(serving(make(clara), listener)) if listener else None
         stack.callback(log.info, "Stopping")
+        _keep_webhooks_quick()
         _introduce(clara)
         log.info("Ready%s", " on {}:{}".format(*listener.getsockname()) if listener else "")
         while clara.engine.is_running and (web is None or web.is_alive()):
@@ -73,6 +76,13 @@ def _run(
     if stopped:
         log.critical("Clara is exiting because her %s has stopped", stopped)
         raise typer.Exit(1)
+
+
+def _keep_webhooks_quick() -> None:
+    # A full collection would walk everything imported, and stop every thread while it did.
+    gc.freeze()
+    # A webhook gives up the interpreter at each statement, and waits this long to get it back from a turn.
+    sys.setswitchinterval(0.001)
 
 
 def _introduce(clara: Clara) -> None:

@@ -31,7 +31,10 @@ T = TypeVar("T")
 SWEEP_SECONDS = 0.5
 REWAKE_SECONDS = 20
 CALL_SECONDS = 60
-TURNS_AT_ONCE = 8
+TURNS_AT_ONCE, EMBEDDED_TURNS_AT_ONCE = 8, 3
+"""Turns wait for a remote mind. With the embedded one they compute, and more would only slow the webhooks."""
+REST_FOR_EACH_SECOND_SWEPT = 4
+"""Under load every write nudges the sweep, which must not take the time that the work needs."""
 RECORDS_AT_ONCE = 4
 CACHED_WORKFLOWS = 200
 
@@ -114,14 +117,19 @@ class Engine:
                 RECORDS_AT_ONCE,
                 stack,
             )
+            turns = EMBEDDED_TURNS_AT_ONCE if self._desk.mind is self._desk.embedded else TURNS_AT_ONCE
             threads = self._worker(
-                self.workflows.thread_queue, ThreadWorkflow, [activities.take_turn], TURNS_AT_ONCE, stack
+                self.workflows.thread_queue, ThreadWorkflow, [activities.take_turn], turns, stack
             )
             runs = [asyncio.create_task(worker.run()) for worker in (matters, threads)]
             self._started.set_result(None)
             while not (self._stopping.is_set() or any(run.done() for run in runs)):
                 self._nudged.clear()
+                started = time.monotonic()
                 await self._sweep()
+                await asyncio.sleep(
+                    min(REST_FOR_EACH_SECOND_SWEPT * (time.monotonic() - started), SWEEP_SECONDS)
+                )
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._nudged.wait(), SWEEP_SECONDS)
             self._stopping.set()

@@ -153,7 +153,8 @@ class Outbox:
             return None
         row.state, row.attempts = "sending", row.attempts + 1
         row.tried_at, row.retry_at = row.tried_at or datetime.now(UTC), datetime.now(UTC) + self._lease
-        return _Claim(row, outgoing(db, row, self._own_address, with_twins=interrupted), interrupted)
+        with db.no_autoflush:
+            return _Claim(row, outgoing(db, row, self._own_address, with_twins=interrupted), interrupted)
 
     def _may_go(self, db: Session, row: Outbound, now: datetime) -> bool:
         exempt = row.data.get("last_word") or (row.urgent and row.audience == "customer")

@@ -46,7 +46,7 @@ def receive_text(desk: Desk, text: Text) -> None:
     """Store a text. One already stored changes nothing."""
     now, inbox_id = desk.clock.now(), derived_id("sms", text.sid)
     try:
-        with desk.store.write() as db:
+        with desk.store.write(caller_waits=True) as db:
             if db.get(Inbound, inbox_id) is None:
                 _store_text(
                     db,
@@ -95,7 +95,7 @@ def number_to_ring(desk: Desk, called: str) -> str | None:
 
 def receive_missed_call(desk: Desk, call_id: str, caller: str, called: str) -> None:
     inbox_id = derived_id("call", call_id)
-    with desk.store.write() as db:
+    with desk.store.write(caller_waits=True) as db:
         company, place = _called(db, called)
         if db.get(Inbound, inbox_id) is None and not _staff_at(db, company.id, caller):
             customer = customer_at(db, company.id, "sms", caller, place.id if place else None)

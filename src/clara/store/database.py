@@ -1,11 +1,10 @@
 """Connections and transactions. No transaction spans a model, network or Temporal call."""
 
 import sqlite3
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -15,6 +14,7 @@ from sqlalchemy.orm import Session
 
 from clara.store.columns import Row
 from clara.store.tables import Alert, Inbound, Outbound
+from clara.store.write_lock import WriteLock
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0xC1A7A
@@ -27,8 +27,7 @@ class Store:
         self.is_sqlite = address.get_backend_name() == "sqlite"
         self.on_work: Callable[[], None] = lambda: None
         """Called after a write that left something in the inbox or the outbox, or raised an alert."""
-        # Threads queue here rather than in SQLite's busy handler, which polls with long sleeps.
-        self._writing: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        self._writing = WriteLock()
         if self.is_sqlite:
             self.engine = create_engine(address, connect_args={"timeout": 30}, pool_size=8, max_overflow=-1)
             event.listen(self.engine, "connect", _prepare_sqlite)
@@ -44,9 +43,10 @@ class Store:
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
+    def write(self, *, caller_waits: bool = False) -> Iterator[Session]:
         """One transaction, committed on a clean exit. Never open one inside another."""
-        with self._writing, Session(self._writer, expire_on_commit=False) as db, db.begin():
+        turn = self._writing.held(ahead=caller_waits) if self.is_sqlite else nullcontext()
+        with turn, Session(self._writer, expire_on_commit=False) as db, db.begin():
             db.info["writes"] = True
             yield db
         if db.info.get("work"):

@@ -25,6 +25,8 @@ _CLAIMS: dict[str, ClaimKind] = {
     "named": "named_promise",
 }
 _LIKELY = 0.5
+_AKIN = 0.2
+"""Statements less alike than this are on different points. In the corpus, 99 in 100 on one point pass 0.3."""
 
 
 def _over(chances: Mapping[str, float], threshold: float) -> tuple[str, ...]:
@@ -61,7 +63,9 @@ def which_matter(model: Model, text: str, matters: Sequence[MatterView]) -> Matt
 
 
 def compare(model: Model, statement: str, older: Sequence[Fact]) -> Comparison:
-    scores = {fact.id: model.score_pair("compare", statement, fact.text) for fact in older}
+    new, *vectors = model.embed([statement, *(fact.text for fact in older)])
+    akin = [fact for fact, vector in zip(older, vectors, strict=True) if vector @ new >= _AKIN]
+    scores = {fact.id: model.score_pair("compare", statement, fact.text) for fact in akin}
     agrees = {key: score.least("compare", "agrees") for key, score in scores.items()}
     changes = {key: score.most("compare", "changes") for key, score in scores.items()}
     return Comparison(

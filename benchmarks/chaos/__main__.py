@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.chaos.invariants import INVARIANTS
+from benchmarks.chaos.invariants import problems
 from benchmarks.chaos.run import fault_run
 from clara.cli.common import stop_on_sigterm
 from tests.standins.postgres import serve_postgres
@@ -32,15 +32,6 @@ def describe(run):
     print(f"Out: {len(clara.twilio.messages):,} texts, {len(mails):,} mails ({repeated} repeated an id)")
     print(f"Faults met: {', '.join(f'{name} {times}' for name, times in sorted(run.faults.met.items()))}")
     print(f"Alerts raised: {len(clara.rows('SELECT id FROM alerts'))}")
-
-
-def problems(run):
-    found = {name: list(check(run)) for name, check in INVARIANTS.items()}
-    return found | {
-        "The run settled": [f"Unfinished: {run.unfinished}"] if run.unfinished else [],
-        "No process ended by itself": run.clara.crashes,
-        "Every kind of fault was met": [name for name, times in run.faults.met.items() if not times],
-    }
 
 
 def main():

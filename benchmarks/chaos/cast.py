@@ -8,7 +8,7 @@ from typing import Literal
 from tests.service import lockers
 
 CUSTOMERS_A_COMPANY = 40
-REMINDER_SECONDS = 20
+REMINDER_SECONDS = 12
 Fate = Literal["answered", "taken", "ignored"]
 _FATES: tuple[Fate, ...] = ("ignored", "taken", *["answered"] * 8)
 
@@ -40,8 +40,8 @@ class Customer:
     fate: Fate
 
 
-def cast(customers, seed):
-    """The companies, and the customers in the order in which they write. One in seven asks two questions."""
+def cast(customers, spares, seed):
+    """The companies, and the customers in their order, spares last. One in seven asks two questions."""
     count = max(2, math.ceil(customers / CUSTOMERS_A_COMPANY))
     companies = [
         Company(f"+1737555{n:04}", f"office{n}@maple.example", f"rosa{n}@staff.example") for n in range(count)
@@ -54,7 +54,6 @@ def cast(customers, seed):
             (100 + 2 * n, 101 + 2 * n)[: 2 if n % 7 == 3 else 1],
             _FATES[n % len(_FATES)],
         )
-        for n in range(customers)
+        for n in range(customers + spares)
     ]
-    chance.shuffle(people)
-    return companies, people
+    return companies, chance.sample(people[:customers], customers) + people[customers:]

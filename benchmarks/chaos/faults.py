@@ -9,7 +9,7 @@ from benchmarks.chaos.timeline import Timeline
 from tests.standins import mail, twilio
 from tests.standins.http import wait_until
 
-MEETING_SECONDS = 30
+MEETING_SECONDS = 60
 REFUSING_SECONDS = 1.5
 
 
@@ -109,6 +109,9 @@ class Faults:
         order = [name for _ in range(rounds) for name in chance.sample(list(FAULTS), len(FAULTS))]
         for place, name in enumerate(order, 1):
             self.timeline.after(place / len(order) * seconds, self._cause, name, chance.random())
+
+    def never_met(self):
+        return [name for name in map(" ".join, FAULTS) if not self.met[name]]
 
     def _cause(self, name, seed):
         with self._one_at_a_time[name[0]]:

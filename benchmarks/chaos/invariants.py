@@ -13,7 +13,9 @@ from temporalio.service import RPCError
 
 from benchmarks.chaos.people import is_first_ask, lockers_in
 from tests.service import lockers
-from tests.standins.mail import text_of
+from tests.standins.mail import PASSWORD, text_of
+from tests.standins.models import KEY
+from tests.standins.twilio import AUTH_TOKEN
 
 PROMISES = ("get back to you", "still looking", "alerting our team")
 INSIDE = (lockers.REMARK, lockers.TAKING_IT, "Between us", "Rosa", "Wants:", "/matters/")
@@ -115,10 +117,33 @@ async def _standing(workflow):
     return held and (held["state"], held["owner_id"], held["version"], running)
 
 
-INVARIANTS = {
+def logs_quote_nobody(run):
+    private = ("ocker ", lockers.REMARK, "+1512555", "@staff.example", PASSWORD, KEY, AUTH_TOKEN)
+    for process in run.clara.processes:
+        logged = process.log.read_text()
+        yield from (f"{process.log.name} holds {words!r}." for words in private if words in logged)
+
+
+def run_was_sound(run):
+    """Or the invariants would hold for want of anything to break them."""
+    if run.unfinished:
+        yield f"Unfinished: {run.unfinished}"
+    if (matters := len(run.clara.rows("SELECT id FROM matters"))) < run.planned:
+        yield f"There were only {matters} matters."
+    yield from (f"The process behind {log} ended by itself." for log in run.clara.crashes)
+    yield from (f"Never met: {name}" for name in run.faults.never_met())
+
+
+CHECKS = {
     "No acknowledged message lost": nothing_lost,
     "No text doubled": nothing_doubled,
     "No promise without a matter": no_promise_without_a_matter,
     "No staff text at a customer": no_staff_text_at_a_customer,
     "Every row equal to its workflow": rows_equal_workflows,
+    "No message or secret in a log": logs_quote_nobody,
+    "Settled, with every fault met and no crash": run_was_sound,
 }
+
+
+def problems(run):
+    return {name: list(check(run)) for name, check in CHECKS.items()}

@@ -23,8 +23,7 @@ def is_first_ask(mail):
 
 
 class People:
-    def __init__(self, twilio, mail, customers, seed, seconds):
-        """The customers' first texts are spread over `seconds`."""
+    def __init__(self, twilio, mail, customers, seed):
         self._twilio, self._mail, self._seed = twilio, mail, seed
         self.timeline = Timeline(12)
         self._askers = {locker: customer for customer in customers for locker in customer.lockers}
@@ -36,13 +35,14 @@ class People:
         """The mails that the IMAP server took from staff."""
         self.posts = []
         """Each webhook's status, or None where no answer came."""
-        for place, customer in enumerate(customers):
-            for locker in customer.lockers:
-                chance = self._chance(locker)
-                # A second question may overtake the first. A copy comes at once, or after the answer.
-                first = place / len(customers) * seconds + chance.uniform(0, 2)
-                for delay in (0, *chance.choice([(), (0,), (chance.uniform(0, 10),)])):
-                    self.timeline.after(first + delay, self._ask, customer, locker)
+
+    def write_in(self, customer):
+        """A second question may overtake the first. A copy comes at once, or after the answer."""
+        for locker in customer.lockers:
+            chance = self._chance(locker)
+            first = chance.uniform(0, 2)
+            for delay in (0, *chance.choice([(), (0,), (chance.uniform(0, 10),)])):
+                self.timeline.after(first + delay, self._ask, customer, locker)
 
     def advance(self):
         """React to whatever Clara has sent. True if nobody has anything left to do."""

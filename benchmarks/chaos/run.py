@@ -14,7 +14,9 @@ from benchmarks.chaos.people import People
 
 CUSTOMERS_A_SECOND = 2.5
 CUSTOMERS_A_ROUND = 80
-SHORTEST_SECONDS = 12
+SHORTEST_SECONDS = 8
+SPARE_CUSTOMERS = 100
+"""They write, one a second, only while a fault is still waiting for Clara to meet it."""
 _UNFINISHED = """
 SELECT (SELECT count(*) FROM inbox WHERE state = 'new') AS inbox,
        (SELECT count(*) FROM outbox WHERE state IN ('queued', 'sending', 'unknown')) AS outbox,
@@ -26,18 +28,26 @@ SELECT (SELECT count(*) FROM inbox WHERE state = 'new') AS inbox,
 @dataclass
 class Run:
     clara: Installation
+    planned: int
     customers: list[Customer]
     people: People
     faults: Faults
     unfinished: str = ""
     """Empty once it has settled."""
 
-    def settle(self, seconds):
-        deadline = time.monotonic() + seconds
+    def play(self, seconds, settle_seconds):
+        """The planned customers write over `seconds`. The rest are spare."""
+        for place, customer in enumerate(self.customers[: self.planned]):
+            self.people.timeline.after(place / self.planned * seconds, self.people.write_in, customer)
+        spares, next_spare = self.customers[self.planned :], time.monotonic() + seconds
+        deadline = next_spare + settle_seconds
         self.unfinished = "the run"
         while self.unfinished and time.monotonic() < deadline:
             time.sleep(0.05)
             self.clara.supervise()
+            if spares and time.monotonic() > next_spare and not self.faults.timeline.advance():
+                self.people.write_in(spares.pop(0))
+                next_spare = time.monotonic() + 1
             self.unfinished = self._advance()
 
     def _advance(self):
@@ -55,13 +65,13 @@ class Run:
 @contextmanager
 def fault_run(folder, postgres, *, matters, seed, settle_seconds, webs=2, workers=2):
     """Yields the run once it is over, with Clara still running."""
-    companies, customers = cast(matters, seed)
+    companies, customers = cast(matters, SPARE_CUSTOMERS, seed)
     seconds = max(SHORTEST_SECONDS, matters / CUSTOMERS_A_SECOND)
     with installed(folder, postgres, companies, webs, workers) as clara:
-        people = People(clara.twilio, clara.mail, customers, seed, seconds)
+        people = People(clara.twilio, clara.mail, customers, seed)
         # The last fault comes while there is still traffic to meet it.
         faults = Faults(clara, seed, math.ceil(matters / CUSTOMERS_A_ROUND), 0.8 * seconds)
         with closing(people.timeline), closing(faults.timeline):
-            run = Run(clara, customers, people, faults)
-            run.settle(seconds + settle_seconds)
+            run = Run(clara, matters, customers, people, faults)
+            run.play(seconds, settle_seconds)
             yield run

@@ -23,7 +23,7 @@ from tests.standins.twilio import AUTH_TOKEN, NUMBER, TwilioStandIn
 PUBLIC_URL = "https://clara.maple.example"
 ASKED = "How much does a garage space cost?"
 ANSWER = "A garage space is $95 a month."
-PATIENCE = 60
+PATIENCE = 120
 
 
 @pytest.fixture

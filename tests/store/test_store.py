@@ -21,7 +21,8 @@ from clara.facts import Value
 from clara.matters.events import CustomerDropped, Envelope
 from clara.store.columns import Row
 from clara.store.database import Store
-from clara.store.journal import Journal
+from clara.store.inbox import finish
+from clara.store.journal import Journal, TurnTaken
 from clara.store.matters import open_matters_of, post_event
 from clara.store.tables import Customer, Inbound, Policy, Property, Tour
 from tests.standins.postgres import database_url, postgres  # noqa: F401
@@ -131,12 +132,20 @@ def test_an_action_runs_once_however_its_turn_is_retried(store):
 
 
 def test_an_action_takes_effect_once_when_two_workers_have_its_turn(store, connect):
-    def act(journal):
-        with suppress(IntegrityError):
-            journal.act("count", Counted, increment)
-
     row = message(store)
-    together(act, [Journal(store, row), Journal(connect(), row)])
+    journals = [Journal(store, row), Journal(connect(), row)]
+    results = together(lambda journal: journal.act("count", Counted, increment), journals)
+    assert (results, version(store)) == ([Counted(version=1)] * 2, 1)
+
+
+def test_only_one_of_two_workers_finishes_a_turn(store, connect):
+    def reply(store):
+        with suppress(TurnTaken), store.write() as db:
+            finish(db, ["in"])
+            increment(db)
+
+    message(store)
+    together(reply, [store, connect()])
     assert version(store) == 1
 
 

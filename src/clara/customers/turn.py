@@ -38,6 +38,7 @@ def take_turn(desk: Desk, customer_id: str, row: Inbound, deliver: Deliver) -> N
         with desk.store.write() as db:
             newer = [] if must_go else _burst(db, row, taken)
             if not newer:
+                finish(db, taken)
                 if reply:
                     customer = db.get_one(Customer, customer_id)
                     data = {"asked": whole.asked}
@@ -50,7 +51,6 @@ def take_turn(desk: Desk, customer_id: str, row: Inbound, deliver: Deliver) -> N
                         urgent=whole.urgent,
                         data=data,
                     )
-                finish(db, taken)
                 return
         row = newer[0]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from clara.store.journal import TurnTaken
 from clara.store.tables import Inbound, Step
 
 
@@ -21,6 +22,11 @@ def unfinished(db: Session) -> dict[str, str]:
 
 
 def finish(db: Session, inbox_ids: Sequence[str]) -> None:
-    """The last thing that a turn does. Its stored steps have no further use."""
-    db.execute(update(Inbound).where(Inbound.id.in_(inbox_ids)).values(state="done"))
+    """End the first row's turn, with those answered in it. Only one worker can: another gets TurnTaken."""
+    first, *others = inbox_ids
+    done = update(Inbound).values(state="done")
+    if not db.connection().execute(done.filter_by(id=first, state="new")).rowcount:
+        raise TurnTaken
+    if others:
+        db.execute(done.where(Inbound.id.in_(others)))
     db.execute(delete(Step).where(Step.inbox_id.in_(inbox_ids)))

@@ -37,9 +37,12 @@ class Journal:
         with self._store.write() as db:
             if db.get_one(Inbound, self._row.id, with_for_update=True).state != "new":
                 raise TurnTaken
+            step_id = derived_id(self._row.id, name)
+            if theirs := db.get(Step, step_id):  # Temporal has given another worker the same turn.
+                self._steps[name] = theirs.value
+                return kind.model_validate(theirs.value)
             result = action(db)
             value = result.model_dump(mode="json")
-            step_id = derived_id(self._row.id, name)
             db.add(
                 Step(
                     id=step_id, company_id=self._row.company_id, inbox_id=self._row.id, name=name, value=value

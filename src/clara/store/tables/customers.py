@@ -17,7 +17,10 @@ class Customer(CompanyRow):
     __table_args__ = (
         Index(None, "company_id", "mobile"),
         Index(None, "company_id", "email"),
-        Index(None, "company_id", "last_message_at", "id"),
+        # A search of the conversations reads this alone, newest first, until it has a page.
+        Index(
+            "ix_customers_search", "company_id", "last_message_at", "id", "name", "email", "unit", "mobile"
+        ),
         Index(None, "company_id", "appfolio_id"),
     )
 

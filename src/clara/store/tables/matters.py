@@ -16,7 +16,7 @@ class MatterRow(CompanyRow):
     __tablename__ = "matters"
     __table_args__ = (
         Index(None, "company_id", "state", "opened_at"),
-        Index(None, "company_id", "opened_at"),
+        Index("ix_matters_overview", "company_id", "opened_at", "answered_at", "customer_id"),
         Index(None, "company_id", "closed_at"),
         Index(None, "property_id", "state"),
         Index(None, "owner_id", "state"),

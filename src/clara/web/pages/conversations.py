@@ -19,7 +19,7 @@ from clara.store.offices import hours_of, properties_of
 from clara.store.tables import Customer, Inbound, MatterRow, Outbound
 from clara.web.pages.listing import holds, page_of, tidied
 from clara.web.pages.messages import SHOWN, WRITTEN, Message, received, sent
-from clara.web.pages.search import MESSAGES_SEARCHED, customers_matching
+from clara.web.pages.search import MESSAGES_SEARCHED, customer_matches
 from clara.web.pages.timeline import STATES, Timeline, timeline_of, timelines_of
 from clara.web.pages.visit import PageNumber, PageRoute, SignedIn, Visit
 
@@ -47,8 +47,7 @@ def conversations(visit: Visit, q: str = "", page: PageNumber = 1) -> Response:
     wrote = select(Customer).where(Customer.company_id == company_id, Customer.last_message_at.is_not(None))
     with visit.desk.store.read() as db:
         if search:
-            # In an expression, so that the index gives the order and the matches are not sorted.
-            wrote = wrote.where(Customer.id.concat("").in_(customers_matching(db, company_id, search)))
+            wrote = wrote.where(customer_matches(db, company_id, search))
         found = page_of(
             db, wrote.order_by(Customer.last_message_at.desc(), Customer.id.desc()), page, q=search
         )
@@ -68,7 +67,7 @@ def _listed(db: Session, visit: SignedIn, customers: Sequence[Customer], search:
     places = {place.id: place.name for place in properties_of(db, visit.company.id)}
     theirs = select(Inbound.text).where(Inbound.thread == "customer:" + Customer.id, WRITTEN)
     theirs = theirs.order_by(Inbound.arrival.desc()).limit(1)
-    shown = [theirs.where(holds(Inbound.text, search))] if search else []
+    shown = [theirs.where(holds(db, search, Inbound.text))] if search else []
     preview = func.coalesce(*(each.scalar_subquery() for each in (*shown, theirs)), "")
     words = dict(db.execute(select(Customer.id, preview).where(Customer.id.in_(ids))).all())
     still_open: defaultdict[str, Counter[str]] = defaultdict(Counter)

@@ -5,18 +5,26 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from statistics import median_low
+from statistics import median
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, bindparam, func, select, union_all
-from sqlalchemy.orm import Session
+from sqlalchemy import (
+    ColumnElement,
+    DateTime,
+    SQLColumnExpression,
+    bindparam,
+    case,
+    func,
+    select,
+    type_coerce,
+)
+from sqlalchemy.orm import Session, aliased
 
 from clara.matters.events import CustomerChased
 from clara.matters.office_hours import OfficeHours
 from clara.store.matters import IS_OPEN
 from clara.store.tables import Inbound, MatterEvent, MatterRow, Outbound, Policy
 from clara.store.tables.messages import OutboundState
-from clara.web.pages.search import from_customers
 
 WAITS = {
     "Under 15 min": timedelta(0),
@@ -56,9 +64,8 @@ class Lengths:
         starts = list(bands.values())[1:]
         counts = Counter(bisect_right(starts, length) for length in lengths)
         by_band = {name: counts[number] for number, name in enumerate(bands)}
-        return cls(
-            len(lengths), median_low(lengths) if lengths else None, max(lengths, default=None), by_band
-        )
+        middle = timedelta(seconds=median(map(timedelta.total_seconds, lengths))) if lengths else None
+        return cls(len(lengths), middle, max(lengths, default=None), by_band)
 
 
 @dataclass(frozen=True)
@@ -76,31 +83,32 @@ class Figures:
     def conversations(self) -> list[Day]:
         """Each day's customers who wrote or called, by whether they opened or chased a matter that day."""
         start, end = bindparam("start", type_=Inbound.at.type), bindparam("end", type_=Inbound.at.type)
-        thread = "customer:" + MatterRow.customer_id
-        opened = select(thread).where(
-            self._ours(MatterRow), MatterRow.opened_at >= start, MatterRow.opened_at < end
+        # Each list comes as one string, since a set in Python is several times faster than SQL's DISTINCT.
+        wrote = select(func.aggregate_strings(Inbound.thread, " ")).where(self._ours(Inbound))
+        wrote = wrote.where(
+            Inbound.at >= start, Inbound.at < end, Inbound.kind.in_(("message", "missed_call"))
         )
-        chased = select(thread).join(MatterEvent, MatterEvent.matter_id == MatterRow.id)
+        theirs = select(func.aggregate_strings("customer:" + MatterRow.customer_id, " "))
+        opened = theirs.where(self._ours(MatterRow), MatterRow.opened_at >= start, MatterRow.opened_at < end)
+        chased = theirs.join_from(MatterRow, MatterEvent).where(MatterEvent.at >= start, MatterEvent.at < end)
         chased = chased.where(self._ours(MatterEvent), MatterEvent.kind == CustomerChased.__name__)
-        chased = chased.where(MatterEvent.at >= start, MatterEvent.at < end)
-        wrote = (
-            select(Inbound.thread)
-            .distinct()
-            .where(self._ours(Inbound), Inbound.at >= start, Inbound.at < end)
-        )
-        threads = wrote.where(Inbound.kind.in_(("message", "missed_call")), from_customers()).subquery()
-        needed_staff = threads.c.thread.in_(union_all(opened, chased))
-        counts = select(func.count(), func.count().filter(needed_staff)).select_from(threads)
+        lists = select(*(func.coalesce(each.scalar_subquery(), "") for each in (wrote, opened, chased)))
         days = []
         for day, starts, ends in zip(self._days, self._midnights, self._midnights[1:], strict=False):
-            everyone, with_staff = self._db.execute(counts, {"start": starts, "end": ends}).one()
-            days.append(Day(day, everyone - with_staff, with_staff))
+            threads, *stuck = self._db.connection().execute(lists, {"start": starts, "end": ends}).one()
+            everyone = {thread for thread in threads.split() if thread.startswith("customer:")}
+            with_staff = len(everyone.intersection(" ".join(stuck).split()))
+            days.append(Day(day, len(everyone) - with_staff, with_staff))
         return days
 
     def waits(self) -> Lengths:
         """From a matter's opening until staff first answered or took it."""
-        times = select(MatterRow.opened_at, MatterRow.answered_at).where(MatterRow.answered_at.is_not(None))
-        rows = self._db.execute(times.where(self._ours(MatterRow), self._within(MatterRow.opened_at)))
+        # Thousands of rows, so each is read as it is stored: a difference needs no time zone.
+        opened_at, answered_at = (
+            type_coerce(at, DateTime) for at in (MatterRow.opened_at, MatterRow.answered_at)
+        )
+        times = select(opened_at, answered_at).where(self._ours(MatterRow), self._within(MatterRow.opened_at))
+        rows = self._db.connection().execute(times).all()
         return Lengths.of([answered - opened for opened, answered in rows if answered], WAITS)
 
     def promises(self, now: datetime) -> Lengths:
@@ -123,17 +131,16 @@ class Figures:
 
     def gaps(self) -> Sequence[Any]:
         """Questions that went to the team and taught no policy: `asked`, `times`, `at` and a `matter_id`."""
-        first_id = func.coalesce(MatterRow.joined_to, MatterRow.id)
-        first = MatterRow.__table__.alias()
-        first_words = select(first.c.asked).where(first.c.id == MatterRow.joined_to).scalar_subquery()
-        taught = select(Policy.id).where(
-            Policy.matter_id == first_id, Policy.customer_id.concat("").is_(None)
-        )
+        first, teacher = aliased(MatterRow), aliased(MatterRow)
+        first_words = select(first.asked).where(first.id == MatterRow.joined_to).scalar_subquery()
+        asked = case((MatterRow.joined_to.is_(None), MatterRow.asked), else_=first_words)
+        taught = select(func.lower(teacher.asked)).join(Policy, Policy.matter_id == teacher.id)
+        taught = taught.where(Policy.company_id == self._company_id, Policy.taught_at >= self._midnights[0])
+        taught = taught.where(Policy.customer_id.concat("").is_(None), Policy.status != "retracted")
         asks = select(
-            func.coalesce(first_words, MatterRow.asked).label("asked"),
-            first_id.label("matter_id"),
+            asked.label("asked"),
+            func.coalesce(MatterRow.joined_to, MatterRow.id).label("id"),
             MatterRow.opened_at,
-            taught.exists().label("taught"),
         ).where(
             self._ours(MatterRow),
             self._within(MatterRow.opened_at),
@@ -144,9 +151,11 @@ class Figures:
         ask = asks.subquery().c
         times, last = func.count().label("times"), func.max(ask.opened_at).label("at")
         questions = select(
-            func.min(ask.asked).label("asked"), func.min(ask.matter_id).label("matter_id"), times, last
+            func.min(ask.asked).label("asked"), func.min(ask.id).label("matter_id"), times, last
         )
-        untaught = questions.group_by(func.lower(ask.asked)).having(func.count().filter(ask.taught) == 0)
+        untaught = questions.group_by(func.lower(ask.asked)).having(
+            func.lower(func.min(ask.asked)).not_in(taught)
+        )
         return self._db.execute(untaught.order_by(times.desc(), last.desc()).limit(MOST_GAPS)).all()
 
     def _ours(self, table: type[Inbound | Outbound | MatterRow | MatterEvent]) -> ColumnElement[bool]:

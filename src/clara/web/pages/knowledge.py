@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 from typing import Any, Literal
 
 from fastapi import APIRouter
@@ -28,9 +29,9 @@ def knowledge(visit: Visit, show: Shelf = "policies", q: str = "", page: PageNum
     for_everyone = Policy.customer_id.concat("").is_(None)
     shelves = {"policies": current & for_everyone, "one-offs": current & ~for_everyone, "history": ~current}
     facts = select(Policy).where(Policy.company_id == visit.company.id, shelves[show])
-    if search:
-        facts = facts.where(holds(Policy.text + " " + Policy.question, search))
     with visit.desk.store.read() as db:
+        if search:
+            facts = facts.where(holds(db, search, Policy.text, Policy.question))
         newest = facts.order_by(Policy.taught_at.desc(), Policy.arrival.desc(), Policy.id)
         found = page_of(db, newest, page, show=show, q=search)
         related = _related(db, visit.company.id, found.rows)
@@ -41,6 +42,12 @@ def _related(db: Session, company_id: str, facts: Sequence[Policy]) -> dict[str,
     replaced = defaultdict(list)
     for older in db.scalars(select(Policy).where(Policy.replaced_by.in_([fact.id for fact in facts]))):
         replaced[older.replaced_by].append(older.text)
+    # A correction retracts what the matter's earlier answer taught, and leaves no other link to it.
+    siblings = select(Policy).where(Policy.matter_id.in_({fact.matter_id for fact in facts}))
+    for older, fact in product(db.scalars(siblings.order_by(Policy.arrival)), facts):
+        earlier = older.inbox_id != fact.inbox_id and older.arrival < fact.arrival
+        if older.matter_id == fact.matter_id and older.status == "retracted" and earlier:
+            replaced[fact.id].append(older.text)
     newer = select(Policy.id, Policy.text).where(Policy.id.in_({fact.replaced_by for fact in facts}))
     said = select(Inbound.id, Inbound.text).where(Inbound.id.in_({fact.inbox_id for fact in facts}))
     only_for = select(Customer).where(Customer.id.in_({fact.customer_id for fact in facts}))

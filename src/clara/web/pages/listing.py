@@ -1,12 +1,14 @@
 """Paging through rows, and searching them for what a person typed."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlencode
 
 from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, or_
 from sqlalchemy.orm import Session
+from sqlalchemy.sql import operators
 
 T = TypeVar("T")
 PAGE_SIZE = 25
@@ -38,13 +40,20 @@ def tidied(search: str) -> str:
     return " ".join(search[:LONGEST_SEARCH].split()[:MOST_WORDS])
 
 
-def holds(text: SQLColumnExpression[str], search: str) -> ColumnElement[bool]:
-    """The text holds each word of a search that is not empty, in any case."""
+def holds(db: Session, search: str, *texts: SQLColumnExpression[Any]) -> ColumnElement[bool]:
+    """Each word of a search that is not empty is in one of the texts, in any case."""
+    # SQLite's LIKE already ignores case, at half the cost of lowering every row.
+    like = operators.like_op if db.get_bind().dialect.name == "sqlite" else operators.ilike_op
     return and_(
-        *(or_(*(text.icontains(form, autoescape=True) for form in _forms(word))) for word in search.split())
+        *(
+            or_(*(like(text, pattern, escape="/") for text in texts for pattern in _patterns(word)))
+            for word in search.split()
+        )
     )
 
 
-def _forms(word: str) -> set[str]:
-    # SQLite folds the case of ASCII letters only.
-    return {word} if word.isascii() else {word, word.lower(), word.capitalize(), word.upper()}
+def _patterns(word: str) -> Iterable[str]:
+    """One for each usual casing that differs outside ASCII, the only letters whose case SQLite folds."""
+    word = re.sub(r"[/%_]", r"/\g<0>", word)
+    forms = (word, word.lower(), word.capitalize(), word.upper())
+    return {form.encode().lower(): f"%{form}%" for form in forms}.values()

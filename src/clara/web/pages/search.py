@@ -2,7 +2,7 @@
 
 import re
 
-from sqlalchemy import ColumnElement, CompoundSelect, func, select, union_all
+from sqlalchemy import ColumnElement, func, select, union_all
 from sqlalchemy.orm import Session
 
 from clara.store.tables import Customer, Inbound, MatterRow
@@ -13,28 +13,20 @@ MESSAGES_SEARCHED = 20_000
 _CUSTOMER = "customer:"
 
 
-def from_customers() -> ColumnElement[bool]:
-    return Inbound.thread.startswith(_CUSTOMER)
-
-
-def customers_matching(db: Session, company_id: str, search: str) -> CompoundSelect[str]:
-    """The ids of those whose details, matter number or recent words match."""
-    digits = re.sub(r"\D", "", search) if re.fullmatch(r"[\d\s()+.-]*\d[\d\s()+.-]*", search) else ""
-    details = Customer.name + " " + func.coalesce(Customer.email, "") + " " + func.coalesce(Customer.unit, "")
-    described = (
-        holds(details, search) | Customer.mobile.contains(digits) if digits else holds(details, search)
-    )
-    # The company is tested in an expression: one pass over the table beats a look-up for each row.
-    people = select(Customer.id).where(Customer.company_id.concat("") == company_id, described)
-
-    token = search.removeprefix("#").upper()
-    numbered = select(MatterRow.customer_id).where(MatterRow.token == token)
+def customer_matches(db: Session, company_id: str, search: str) -> ColumnElement[bool]:
+    """Their details, a matter's number or their recent words match."""
+    described = holds(db, search, Customer.name, Customer.email, Customer.unit)
+    if re.fullmatch(r"[\s()+.-]*\d[\d\s()+.-]*", search):
+        described |= Customer.mobile.contains(re.sub(r"\D", "", search))
+    numbered = select(MatterRow.customer_id).where(MatterRow.token == search.removeprefix("#").upper())
 
     ours = Inbound.company_id == company_id
     since = db.scalar(
         select(Inbound.at).where(ours).order_by(Inbound.at.desc()).offset(MESSAGES_SEARCHED).limit(1)
     )
     wrote = select(func.substr(Inbound.thread, len(_CUSTOMER) + 1)).where(
-        ours, Inbound.kind == "message", from_customers(), holds(Inbound.text, search)
+        ours, Inbound.kind == "message", Inbound.thread.like(f"{_CUSTOMER}%"), holds(db, search, Inbound.text)
     )
-    return union_all(people, numbered, wrote.where(Inbound.at >= since) if since else wrote)
+    return described | Customer.id.in_(
+        union_all(numbered, wrote.where(Inbound.at >= since) if since else wrote)
+    )

@@ -272,8 +272,8 @@ def upgrade() -> None:
             batch_op.f("ix_customers_company_id_email"), ["company_id", "email"], unique=False
         )
         batch_op.create_index(
-            batch_op.f("ix_customers_company_id_last_message_at_id"),
-            ["company_id", "last_message_at", "id"],
+            "ix_customers_search",
+            ["company_id", "last_message_at", "id", "name", "email", "unit", "mobile"],
             unique=False,
         )
         batch_op.create_index(
@@ -356,7 +356,7 @@ def upgrade() -> None:
             batch_op.f("ix_matters_company_id_closed_at"), ["company_id", "closed_at"], unique=False
         )
         batch_op.create_index(
-            batch_op.f("ix_matters_company_id_opened_at"), ["company_id", "opened_at"], unique=False
+            "ix_matters_overview", ["company_id", "opened_at", "answered_at", "customer_id"], unique=False
         )
         batch_op.create_index(
             batch_op.f("ix_matters_company_id_state_opened_at"),

@@ -1,6 +1,4 @@
-"""The playground's routes, on the real engine with the embedded model."""
-
-from datetime import datetime
+"""The playground's routes, on the real engine."""
 
 import pytest
 from bs4 import BeautifulSoup
@@ -11,19 +9,25 @@ from clara.harness.stage import staged
 from clara.web.playground import guide
 from clara.web.playground.routes import make_playground
 from clara.web.server import make_app
+from tests.conftest import TUESDAY_MORNING
+from tests.standins.mind import ScriptedMind
 
 HERE = "http://127.0.0.1:8123"
 
 
 @pytest.fixture(scope="module")
 def office(temporal):
-    start = datetime(2027, 3, 2, 10)
-    with staged(SAMPLES / "company.yaml", start, temporal=temporal, public_url=HERE) as stage:
+    options = {"mind": ScriptedMind("bike"), "temporal": temporal, "public_url": HERE}
+    with staged(SAMPLES / "company.yaml", TUESDAY_MORNING, **options) as stage:
         yield stage
 
 
 @pytest.fixture
 def visitor(office):
+    return visitor_to(office)
+
+
+def visitor_to(office):
     return TestClient(make_playground(office, 8123), base_url=HERE, headers={"Origin": HERE})
 
 
@@ -32,7 +36,8 @@ def part(response, selector):
     return BeautifulSoup(response.text, "lxml").select_one(selector)
 
 
-def test_the_guides_own_messages_play_the_whole_loop(visitor):
+def test_the_guides_own_messages_play_the_whole_loop_with_the_embedded_model(stage):
+    visitor = visitor_to(stage(public_url=HERE))
     shown = visitor.get("/")
     for step in guide.STEPS:
         assert step in part(shown, "#guide [aria-current]").text
@@ -51,7 +56,8 @@ def test_staff_can_answer_an_older_email_and_the_clock_brings_the_other_ones_rem
     visitor.post(f"/customer?customer={dana}", data={"words": "Which day is recycling picked up?"})
 
     action = part(visitor.get(older), "#staff-form")["action"]
-    shown = visitor.post(action, data={"words": "Yes, there is a bike storage room in the basement."})
+    answer = office.clara.desk.mind.answer("There is a bike storage room in the basement.")
+    shown = visitor.post(action, data={"words": answer})
     assert "basement" in part(shown, "#phone").text
 
     shown = visitor.post("/clock")

@@ -1,22 +1,35 @@
 """`clara try` as a newcomer runs it, with the embedded model."""
 
-import os
 import signal
 import subprocess
 import sys
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
+from tests.service.processes import environment_for
 from tests.standins.browser import PHONE, browser, page  # noqa: F401
+from tests.standins.mail import MailStandIn
+from tests.standins.models import KEY, serve_model
+from tests.standins.twilio import TwilioStandIn
 
 PATIENCE = 60_000
 
 
-def test_ask_answer_and_learn_and_then_ctrl_c_leaves_nothing(page, tmp_path):  # noqa: F811
+@pytest.fixture
+def accounts():
+    """An operator's variables, which name working services. The test fails if any of them is sent a thing."""
+    with TwilioStandIn() as twilio, MailStandIn() as mail, serve_model("claude") as model:
+        claude = {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": model.url}
+        yield twilio.environment() | mail.environment() | claude
+        assert (twilio.attempts, mail.sent_to("rosa@juniper.example"), model.bodies) == (0, [], [])
+
+
+def test_ask_answer_and_learn_sends_nothing_and_ctrl_c_leaves_nothing(page, accounts, tmp_path):  # noqa: F811
     scratch, home = tmp_path / "tmp", tmp_path / "home"
     scratch.mkdir()
-    environment = {**os.environ, "TMPDIR": str(scratch), "CLARA_HOME": str(home)}
+    environment = environment_for({**accounts, "TMPDIR": scratch, "CLARA_HOME": home})
     with subprocess.Popen(
         [sys.executable, "-m", "clara", "try"],
         env=environment,

@@ -26,9 +26,14 @@ def try_clara(
     ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="By default any free one.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page, where there is a desktop.")] = True,
+    remote_mind: Annotated[
+        bool, typer.Option(help="Use the model that the environment names. It is sent what you type.")
+    ] = False,
 ) -> None:
     """Play a customer and the staff in a browser. No text or email is sent, and nothing is kept."""
     stop_on_sigterm()
+    if not remote_mind:
+        os.environ["CLARA_MIND"] = "embedded"  # A key may be in the environment for something else.
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         try:
             listener = stack.enter_context(listen("127.0.0.1", port))

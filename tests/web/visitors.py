@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 
+import yaml
 from bs4 import BeautifulSoup
 from fastapi.testclient import TestClient
 
 from clara.facts import Draft, Sentence
+from clara.imports.company_file import import_company, read_company
 from clara.store.tables import Company, Member
 from clara.web.pages import access
 from clara.web.server import make_app
@@ -18,7 +20,8 @@ class Visitor(TestClient):
     def __init__(self, office, name=None, base_url=HERE):
         super().__init__(make_app(office.clara), base_url=base_url)
         if name:
-            self.submit(link_for(office, name), "main form")
+            self.submit(link_for(office, name).removeprefix(office.clara.desk.public_url), "main form")
+            assert "clara_session" in self.cookies
 
     def read(self, address):
         return parsed(self.get(address))
@@ -50,6 +53,23 @@ def link_for(office, name):
     member, desk = office.person(name), office.clara.desk
     with office.store.write() as db:
         return access.new_link(db, db.get_one(Member, member.id), desk.public_url, office.clock.now())
+
+
+def add_neighbour(office, folder, email):
+    """A second company in the same database, whose admin is Vera."""
+    company = {
+        "company": "Aspen Homes",
+        "timezone": "America/Denver",
+        "office_hours": {"mon-fri": "09:00-17:00"},
+        "default_person": "Vera Stone",
+        "sms_number": "(303) 555-0900",
+        "email": "clara@aspen.example",
+        "team": [{"name": "Vera Stone", "role": "company_admin", "email": email, "admin": True}],
+        "properties": [{"name": "Aspen Row"}],
+    }
+    (path := folder / "company.yaml").write_text(yaml.safe_dump(company))
+    with office.store.write() as db:
+        import_company(db, read_company(path), office.clock.now())
 
 
 class Inventive(ScriptedMind):

@@ -130,17 +130,17 @@ class Figures:
         return Incidents(self._by_day(self._db.scalars(moments)), newest)
 
     def gaps(self) -> Sequence[Any]:
-        """Questions that went to the team and taught no policy: `asked`, `times`, `at` and a `matter_id`."""
-        first, teacher = aliased(MatterRow), aliased(MatterRow)
+        """Questions that went to the team and taught no policy: `asked`, `times` and a `matter_id`."""
+        first, first_id = aliased(MatterRow), func.coalesce(MatterRow.joined_to, MatterRow.id)
         first_words = select(first.asked).where(first.id == MatterRow.joined_to).scalar_subquery()
-        asked = case((MatterRow.joined_to.is_(None), MatterRow.asked), else_=first_words)
-        taught = select(func.lower(teacher.asked)).join(Policy, Policy.matter_id == teacher.id)
-        taught = taught.where(Policy.company_id == self._company_id, Policy.taught_at >= self._midnights[0])
-        taught = taught.where(Policy.customer_id.concat("").is_(None), Policy.status != "retracted")
+        taught = select(Policy.id).where(Policy.matter_id == first_id, Policy.status != "retracted")
+        # In an expression: nearly every policy has no customer, so that index would be the slow way.
+        taught = taught.where(Policy.customer_id.concat("").is_(None))
         asks = select(
-            asked.label("asked"),
-            func.coalesce(MatterRow.joined_to, MatterRow.id).label("id"),
+            case((MatterRow.joined_to.is_(None), MatterRow.asked), else_=first_words).label("asked"),
+            first_id.label("id"),
             MatterRow.opened_at,
+            taught.exists().label("taught"),
         ).where(
             self._ours(MatterRow),
             self._within(MatterRow.opened_at),
@@ -148,15 +148,11 @@ class Figures:
             # She knew the answer to a draft that was only held for approval.
             MatterRow.body["question"]["origin"].as_string() != "held_draft",
         )
-        ask = asks.subquery().c
-        times, last = func.count().label("times"), func.max(ask.opened_at).label("at")
-        questions = select(
-            func.min(ask.asked).label("asked"), func.min(ask.id).label("matter_id"), times, last
-        )
-        untaught = questions.group_by(func.lower(ask.asked)).having(
-            func.lower(func.min(ask.asked)).not_in(taught)
-        )
-        return self._db.execute(untaught.order_by(times.desc(), last.desc()).limit(MOST_GAPS)).all()
+        ask, times = asks.subquery().c, func.count().label("times")
+        questions = select(func.min(ask.asked).label("asked"), func.min(ask.id).label("matter_id"), times)
+        untaught = questions.group_by(func.lower(ask.asked)).having(func.count().filter(ask.taught) == 0)
+        most_asked = untaught.order_by(times.desc(), func.max(ask.opened_at).desc())
+        return self._db.execute(most_asked.limit(MOST_GAPS)).all()
 
     def _ours(self, table: type[Inbound | Outbound | MatterRow | MatterEvent]) -> ColumnElement[bool]:
         return table.company_id == self._company_id

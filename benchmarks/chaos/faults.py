@@ -36,20 +36,19 @@ def _kill_temporal(clara, _chance):
     return True
 
 
-def _drop_connections(clara, _chance):
-    ending = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
-    with clara.postgres.connect() as admin:
-        return admin.execute(ending, [clara.database_url.rpartition("/")[2]]).rowcount > 0
+def _cut_connections(*, refusing):
+    def fault(clara, _chance):
+        name = clara.database_url.rpartition("/")[2]
+        hers = "FROM pg_stat_activity WHERE datname = %s"
+        with clara.postgres.connect() as admin:
+            met = _met(lambda: admin.execute(f"SELECT pid {hers}", [name]).rowcount > 1)
+            admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS {not refusing}")
+            admin.execute(f"SELECT pg_terminate_backend(pid) {hers}", [name])
+            time.sleep(REFUSING_SECONDS * refusing)
+            admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+        return met
 
-
-def _refuse_connections(clara, chance):
-    allow = f"ALTER DATABASE {clara.database_url.rpartition('/')[2]} ALLOW_CONNECTIONS"
-    with clara.postgres.connect() as admin:
-        admin.execute(f"{allow} false")
-        dropped = _drop_connections(clara, chance)
-        time.sleep(REFUSING_SECONDS)
-        admin.execute(f"{allow} true")
-    return dropped
+    return fault
 
 
 def _model(*faults, calls):
@@ -88,8 +87,8 @@ FAULTS = {
     ("worker", "killed"): _kill("workers"),
     ("web process", "killed"): _kill("webs"),
     ("Temporal", "killed"): _kill_temporal,
-    ("PostgreSQL", "drops connections"): _drop_connections,
-    ("PostgreSQL", "refuses connections"): _refuse_connections,
+    ("PostgreSQL", "drops connections"): _cut_connections(refusing=False),
+    ("PostgreSQL", "refuses connections"): _cut_connections(refusing=True),
     ("model", "fails"): _model("500", "429", "malformed", calls=8),
     ("model", "hangs"): _model("hang", calls=3),
     ("Twilio", "fails"): _sends(_texts, twilio.TOO_MANY, twilio.SERVER_ERROR, twilio.ACCEPT_THEN_ERROR),

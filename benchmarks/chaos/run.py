@@ -16,7 +16,7 @@ CUSTOMERS_A_SECOND = 2.5
 CUSTOMERS_A_ROUND = 80
 SHORTEST_SECONDS = 8
 SPARE_CUSTOMERS = 100
-"""They write, one a second, only while a fault is still waiting for Clara to meet it."""
+"""One writes whenever Clara has caught up while a fault is still waiting for her to meet it."""
 _UNFINISHED = """
 SELECT (SELECT count(*) FROM inbox WHERE state = 'new') AS inbox,
        (SELECT count(*) FROM outbox WHERE state IN ('queued', 'sending', 'unknown')) AS outbox,
@@ -46,20 +46,25 @@ class Run:
             time.sleep(0.05)
             self.clara.supervise()
             if spares and time.monotonic() > next_spare and not self.faults.timeline.advance():
-                self.people.write_in(spares.pop(0))
                 next_spare = time.monotonic() + 1
+                if (left := self._left()) and not left.inbox:
+                    self.people.write_in(spares.pop(0))
             self.unfinished = self._advance()
 
     def _advance(self):
         if not all([self.faults.timeline.advance(), self.people.advance()]):
             return "customers, staff or faults"
         time.sleep(0.2)
-        try:
-            (left,) = self.clara.rows(_UNFINISHED, len(self.people.replies))
-        except psycopg.OperationalError:
+        if (left := self._left()) is None:
             return "the database"
         # Clara may have sent something between the two looks.
         return str(left._asdict()) if any(left) or not self.people.advance() else ""
+
+    def _left(self):
+        try:
+            return self.clara.rows(_UNFINISHED, len(self.people.replies))[0]
+        except psycopg.OperationalError:
+            return None
 
 
 @contextmanager

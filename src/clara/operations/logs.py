@@ -5,6 +5,7 @@ import logging
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any
@@ -56,26 +57,30 @@ class JsonLines(logging.Formatter):
 
 
 class _Sentry(logging.Handler):
-    """Sends Sentry the log line and nothing else. Its integrations would add requests and local variables."""
+    """Sends Sentry the log line and nothing else. Its defaults would add requests and local variables."""
 
     def __init__(self, dsn: str) -> None:
-        super().__init__(logging.ERROR)
         try:
             import sentry_sdk
         except ImportError:
             raise ClaraError("CLARA_SENTRY_DSN is set, so install Clara with her `sentry` extra.") from None
         try:
             self._client = sentry_sdk.Client(
-                dsn, default_integrations=False, auto_enabling_integrations=False
+                dsn,
+                default_integrations=False,
+                auto_enabling_integrations=False,
+                attach_stacktrace=False,
             )
         except ValueError:
             raise ClaraError("CLARA_SENTRY_DSN is not a Sentry DSN.") from None
+        super().__init__(logging.ERROR)  # Last, since from here on logging flushes it at exit.
 
     def emit(self, record: logging.LogRecord) -> None:
-        line = entry(record)
-        self._client.capture_event(
-            {"level": "error", "logger": record.name, "message": line["message"], "extra": line}
-        )
+        with suppress(Exception):  # Logging must never fail the work that it reports on.
+            line = entry(record)
+            self._client.capture_event(
+                {"level": "error", "logger": record.name, "message": line["message"], "extra": line}
+            )
 
     def flush(self) -> None:
         self._client.flush(2)

@@ -1,10 +1,11 @@
 """The overview's figures. docs/pages.md defines each."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -61,11 +62,13 @@ class Lengths:
 
     @classmethod
     def of(cls, lengths: Sequence[timedelta], bands: dict[str, timedelta]) -> "Lengths":
-        starts = list(bands.values())[1:]
-        counts = Counter(bisect_right(starts, length) for length in lengths)
-        by_band = {name: counts[number] for number, name in enumerate(bands)}
-        middle = timedelta(seconds=median(map(timedelta.total_seconds, lengths))) if lengths else None
-        return cls(len(lengths), middle, max(lengths, default=None), by_band)
+        seconds = sorted(map(timedelta.total_seconds, lengths))
+        ends = [bisect_left(seconds, start.total_seconds()) for start in list(bands.values())[1:]]
+        by_band = dict(
+            zip(bands, (end - start for start, end in pairwise([0, *ends, len(seconds)])), strict=True)
+        )
+        middle = timedelta(seconds=median(seconds)) if seconds else None
+        return cls(len(seconds), middle, max(lengths, default=None), by_band)
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,9 @@ class Figures:
         """Each day's customers who wrote or called, by whether they opened or chased a matter that day."""
         start, end = bindparam("start", type_=Inbound.at.type), bindparam("end", type_=Inbound.at.type)
         # Each list comes as one string, since a set in Python is several times faster than SQL's DISTINCT.
-        wrote = select(func.aggregate_strings(Inbound.thread, " ")).where(self._ours(Inbound))
+        wrote = select(func.aggregate_strings(Inbound.thread, " ")).where(
+            self._ours(Inbound), Inbound.thread.like("customer:%")
+        )
         wrote = wrote.where(
             Inbound.at >= start, Inbound.at < end, Inbound.kind.in_(("message", "missed_call"))
         )
@@ -96,7 +101,7 @@ class Figures:
         days = []
         for day, starts, ends in zip(self._days, self._midnights, self._midnights[1:], strict=False):
             threads, *stuck = self._db.connection().execute(lists, {"start": starts, "end": ends}).one()
-            everyone = {thread for thread in threads.split() if thread.startswith("customer:")}
+            everyone = set(threads.split())
             with_staff = len(everyone.intersection(" ".join(stuck).split()))
             days.append(Day(day, len(everyone) - with_staff, with_staff))
         return days

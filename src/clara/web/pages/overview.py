@@ -1,6 +1,7 @@
 """The overview: a week or a month in a few charts."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from itertools import count
 from typing import Annotated, Literal
@@ -25,7 +26,9 @@ def overview(
     """`back` counts whole periods before the one that ends today."""
     length = DAYS[period]
     days = [visit.now.date() - timedelta(days=length * back + ago) for ago in reversed(range(length))]
-    with visit.desk.store.read() as db:
+    with visit.desk.store.read() as db, visit.desk.store.read() as second, ThreadPoolExecutor(1) as beside:
+        # The slowest query takes about as long as all the others, so it runs beside them.
+        gaps = beside.submit(Figures(second, visit.company.id, visit.hours, days).gaps)
         figures = Figures(db, visit.company.id, visit.hours, days)
         shown = {
             "conversations": figures.conversations(),
@@ -33,7 +36,7 @@ def overview(
             "promises": figures.promises(visit.now),
             "blocks": figures.incidents("blocked"),
             "failures": figures.incidents("failed"),
-            "gaps": figures.gaps(),
+            "gaps": gaps.result(),
         }
     return visit.show(
         "overview.html",

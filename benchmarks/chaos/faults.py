@@ -3,21 +3,22 @@
 import random
 import threading
 import time
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 
 from benchmarks.chaos.timeline import Timeline
 from tests.standins import mail, twilio
-from tests.standins.http import wait_until
 
 MEETING_SECONDS = 60
 REFUSING_SECONDS = 1.5
+LAST_AT = 0.85
+"""The last fault comes while there is still traffic to meet it."""
 
 
 def _met(condition):
-    try:
-        return wait_until(condition, "Clara to meet a fault", MEETING_SECONDS)
-    except TimeoutError:
-        return False
+    deadline = time.monotonic() + MEETING_SECONDS
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return met
 
 
 def _kill(kind):
@@ -99,19 +100,30 @@ FAULTS = {
 
 
 class Faults:
-    def __init__(self, clara, seed, rounds, seconds):
-        """Each round has every fault once, in an order of its own. They are spread over `seconds`."""
-        self._clara, self.met = clara, Counter()
+    def __init__(self, clara, seed, rounds):
+        """Each round has every fault once, in an order of its own."""
+        self._clara, self.met, self._closing = clara, Counter(), False
         self.timeline = Timeline(len(FAULTS) * rounds)
         self._one_at_a_time = defaultdict(threading.Lock)
         chance = random.Random(seed)
         order = [name for _ in range(rounds) for name in chance.sample(list(FAULTS), len(FAULTS))]
-        for place, name in enumerate(order, 1):
-            self.timeline.after(place / len(order) * seconds, self._cause, name, chance.random())
+        self._plan = deque(
+            (place / len(order) * LAST_AT, name, chance.random()) for place, name in enumerate(order, 1)
+        )
+
+    def reach(self, share):
+        """Start the faults that are due once this share of the customers has written."""
+        while self._plan and self._plan[0][0] <= share:
+            self.timeline.after(0, self._cause, *self._plan.popleft()[1:])
 
     def never_met(self):
         return [name for name in map(" ".join, FAULTS) if not self.met[name]]
 
+    def close(self):
+        self._closing = True
+        self.timeline.close()
+
     def _cause(self, name, seed):
         with self._one_at_a_time[name[0]]:
-            self.met[" ".join(name)] += bool(FAULTS[name](self._clara, random.Random(seed)))
+            if not self._closing:
+                self.met[" ".join(name)] += bool(FAULTS[name](self._clara, random.Random(seed)))

@@ -12,11 +12,12 @@ from benchmarks.chaos.faults import Faults
 from benchmarks.chaos.installation import Installation, installed
 from benchmarks.chaos.people import People
 
-CUSTOMERS_A_SECOND = 2.5
-CUSTOMERS_A_ROUND = 80
+MOST_A_SECOND = 5
+MOST_BEHIND, MOST_BEHIND_FOR_A_SPARE = 20, 4
+CUSTOMERS_A_ROUND = 170
 SHORTEST_SECONDS = 8
 SPARE_CUSTOMERS = 100
-"""One writes whenever Clara has caught up while a fault is still waiting for her to meet it."""
+"""They write only while a fault is still waiting for Clara to meet it."""
 _UNFINISHED = """
 SELECT (SELECT count(*) FROM inbox WHERE state = 'new') AS inbox,
        (SELECT count(*) FROM outbox WHERE state IN ('queued', 'sending', 'unknown')) AS outbox,
@@ -35,25 +36,31 @@ class Run:
     unfinished: str = ""
     """Empty once it has settled."""
 
-    def play(self, seconds, settle_seconds):
-        """The planned customers write over `seconds`. The rest are spare."""
-        for place, customer in enumerate(self.customers[: self.planned]):
-            self.people.timeline.after(place / self.planned * seconds, self.people.write_in, customer)
-        spares, next_spare = self.customers[self.planned :], time.monotonic() + seconds
-        deadline = next_spare + settle_seconds
+    def play(self, settle_seconds):
+        """Customers wait while Clara is behind, so a slow machine takes longer and is not swamped."""
+        apart = max(SHORTEST_SECONDS / self.planned, 1 / MOST_A_SECOND)
+        written, next_at, deadline = 0, 0, time.monotonic() + settle_seconds
         self.unfinished = "the run"
-        while self.unfinished and time.monotonic() < deadline:
+        while self.unfinished and (now := time.monotonic()) < deadline:
             time.sleep(0.05)
             self.clara.supervise()
-            if spares and time.monotonic() > next_spare and not self.faults.timeline.advance():
-                next_spare = time.monotonic() + 1
-                if (left := self._left()) and not left.inbox:
-                    self.people.write_in(spares.pop(0))
-            self.unfinished = self._advance()
+            faults_over, is_planned = self.faults.timeline.advance(), written < self.planned
+            if now > next_at and (is_planned or not faults_over) and written < len(self.customers):
+                next_at = now + apart
+                if self._backlog(written) < (MOST_BEHIND if is_planned else MOST_BEHIND_FOR_A_SPARE):
+                    self.people.write_in(self.customers[written])
+                    written += 1
+                    self.faults.reach(written / self.planned)
+                    deadline = now + settle_seconds if is_planned else deadline
+            if self.people.advance() and faults_over and not is_planned:
+                self.unfinished = self._unfinished()
 
-    def _advance(self):
-        if not all([self.faults.timeline.advance(), self.people.advance()]):
-            return "customers, staff or faults"
+    def _backlog(self, written):
+        sent = sum(len(customer.lockers) for customer in self.customers[:written])
+        left = self._left()
+        return sent - len(self.people.acknowledged) + (left.inbox if left else 0)
+
+    def _unfinished(self):
         time.sleep(0.2)
         if (left := self._left()) is None:
             return "the database"
@@ -71,12 +78,10 @@ class Run:
 def fault_run(folder, postgres, *, matters, seed, settle_seconds, webs=2, workers=2):
     """Yields the run once it is over, with Clara still running."""
     companies, customers = cast(matters, SPARE_CUSTOMERS, seed)
-    seconds = max(SHORTEST_SECONDS, matters / CUSTOMERS_A_SECOND)
     with installed(folder, postgres, companies, webs, workers) as clara:
         people = People(clara.twilio, clara.mail, customers, seed)
-        # The last fault comes while there is still traffic to meet it.
-        faults = Faults(clara, seed, math.ceil(matters / CUSTOMERS_A_ROUND), 0.8 * seconds)
-        with closing(people.timeline), closing(faults.timeline):
+        faults = Faults(clara, seed, math.ceil(matters / CUSTOMERS_A_ROUND))
+        with closing(people.timeline), closing(faults):
             run = Run(clara, matters, customers, people, faults)
-            run.play(seconds, settle_seconds)
+            run.play(settle_seconds)
             yield run

@@ -187,7 +187,9 @@ def test_a_wrong_key_tells_the_operator_once_what_to_fix(office_with, api):
 def test_an_emergency_does_not_wait_for_a_model_that_hangs(office_with, api, monkeypatch):
     monkeypatch.setattr("clara.customers.judging.EMERGENCY_PATIENCE_SECONDS", 0.2)
     api.fail_next("hang")
-    sent = office_with(timeout=60, retries=1).text("Dana", "my kitchen is on fire and there is smoke everywhere")
+    sent = office_with(timeout=60, retries=1).text(
+        "Dana", "my kitchen is on fire and there is smoke everywhere"
+    )
 
     assert "911" in to("Dana", sent)
     assert [message.via for message in sent if message.to == "Helen"] == ["sms"]

@@ -77,8 +77,9 @@ def arrange(sheet: Worksheet, text: str, offer: dict[str, Any] = NO_OFFER, *, ag
     wanted = time_wanted(text, now, current)
     if agreed and len(offered) == 1 and wanted == Wanted():
         wanted = Wanted(offered[0].date(), offered[0].time())
-    likely = [slot for slot in offered if slot.time() == wanted.clock] or offered or [current]
-    day = wanted.day or (likely[0].date() if likely[0] and wanted.clock else None)
+    likely = [slot for slot in offered if slot.time() == wanted.clock] or offered
+    meant = likely[0] if likely else current
+    day = wanted.day or (meant.date() if meant and wanted.clock else None)
     clock = wanted.clock or (
         current.time() if current and wanted.day and wanted.day != current.date() else None
     )

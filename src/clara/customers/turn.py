@@ -94,7 +94,7 @@ def _work_on(desk: Desk, customer_id: str, row: Inbound, journal: Journal) -> tu
         urgent = emergency_in(desk, row.text)
         if urgent:
             return on_sheet(lambda sheet: acting.emergency(sheet, *urgent)), (row.id,)
-        return on_sheet(lambda sheet: row.data["tell"] and sheet.say(row.data["limit"])), (row.id,)
+        return on_sheet(lambda sheet: sheet.say(row.data["limit"]) if row.data["tell"] else None), (row.id,)
     tried = "What I knew changed before my reply went, so I did not send it."
     ask = Stuck(path="ask", task="knowledge")
     return on_sheet(lambda sheet: sheet.open_matter(row.text, ask, tried=tried)), (row.id,)

@@ -113,7 +113,7 @@ def _receive(db: Session, desk: Desk, mail: Mail, own_address: str) -> None:
     if mail.kind == "bounce":
         _bounced(db, mail, answered, now)
         return
-    if mail.kind == "receipt" or db.get(Inbound, inbox_id):
+    if mail.kind == "receipt" or db.get(Inbound, inbox_id) is not None:
         return
     if max(len(mail.sender), len(mail.lead.email if mail.lead else "")) > LONGEST_ADDRESS:
         raise SetAside("its sender is longer than an email address can be")

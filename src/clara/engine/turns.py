@@ -64,10 +64,10 @@ def _count_failure(desk: Desk, row: Inbound, deliver: Deliver, error: Exception)
     last = row.attempts + 1 >= MOST_ATTEMPTS
     whose, _, person_id = row.thread.partition(":")
     try:
-        if last and row.kind == "message":
-            customers.give_up(desk, person_id, row, deliver) if whose == "customer" else staff.give_up(
-                desk, row
-            )
+        if last and row.kind == "message" and whose == "customer":
+            customers.give_up(desk, person_id, row, deliver)
+        elif last and row.kind == "message":
+            staff.give_up(desk, row)
     except OUTAGES:
         raise
     except Exception:

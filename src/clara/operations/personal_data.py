@@ -88,10 +88,11 @@ class Holdings:
 
     def messages(self, table: type[Message]) -> list[Message]:
         """Their thread; for a customer, also what Clara and the staff wrote to each other about them."""
-        db, person = self._db, self.person
+        person = self.person
         threads = [person.thread, f"appfolio:{person.id}", *(f"matter:{row.id}" for row in self.matters)]
-        theirs = or_(table.thread.in_(threads), table.matter_id.in_([row.id for row in self.matters]))
-        rows = {*db.scalars(select(table).where(theirs))}
+        about_them = table.matter_id.in_([row.id for row in self.matters])
+        theirs = select(table).where(or_(table.thread.in_(threads), about_them))
+        rows = set(self._db.scalars(theirs))
         if isinstance(person, Customer):
             rows |= {row for row in self._staff_talk(table) if self._is_about_them(row)}
         return sorted(rows, key=lambda row: row.arrival)

@@ -69,7 +69,7 @@ def edit_member(db: Session, member: Member, details: Details) -> None:
     for other in others:
         if taken := claimed & {other.email, other.mobile, *other.aliases}:
             raise ClaraError(
-                f"{shown_phone(taken.pop())} is already {other.name}'s. Only a work phone can be shared."
+                f"{shown_phone(str(taken.pop()))} is already {other.name}'s. Only a work phone can be shared."
             )
         if other.name.casefold() == str(changes.get("name")).casefold():
             raise ClaraError(f"{other.name} is already on the team.")

@@ -57,9 +57,8 @@ def is_held(figure: Figure, line: Line) -> bool:
         figure.value == clock.hour % 12 for when in line.fact_whens for clock in when.clocks if when.bare
     ):
         return True
-    if (figure.value, figure.unit) == (1, "months") and any(
-        _FIRST_MONTH.search(fold(fact.text)) for fact in line.facts
-    ):
+    is_one_month = figure.value == 1 and figure.unit == "months"
+    if is_one_month and any(_FIRST_MONTH.search(fold(fact.text)) for fact in line.facts):
         return True
     return any(map(figure.equals, line.fact_figures))
 

@@ -100,7 +100,7 @@ class Installation:
             "CLARA_MIND_TIMEOUT": TIMEOUT_SECONDS,
             "CLARA_MIND_RETRIES": 1,
             "CLARA_MIND_FIRST_WAIT": 0.1,
-            **self.mail.environment(timeout=TIMEOUT_SECONDS, poll_seconds=0.5),
+            **self.mail.environment(timeout=TIMEOUT_SECONDS, poll_seconds=1.5),
             **self.twilio.environment(timeout=TIMEOUT_SECONDS),
         }
 

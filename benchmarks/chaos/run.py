@@ -16,6 +16,7 @@ MOST_A_SECOND = 5
 MOST_BEHIND, MOST_BEHIND_FOR_A_SPARE = 20, 4
 CUSTOMERS_A_ROUND = 170
 SHORTEST_SECONDS = 8
+LOOK_AGAIN_SECONDS = 0.6
 SPARE_CUSTOMERS = 100
 """They write only while a fault is still waiting for Clara to meet it."""
 _UNFINISHED = """
@@ -46,10 +47,10 @@ class Run:
             self.clara.supervise()
             faults_over, is_planned = self.faults.timeline.advance(), written < self.planned
             if now > next_at and (is_planned or not faults_over) and written < len(self.customers):
-                next_at = now + apart
+                next_at = now + LOOK_AGAIN_SECONDS
                 if self._backlog(written) < (MOST_BEHIND if is_planned else MOST_BEHIND_FOR_A_SPARE):
                     self.people.write_in(self.customers[written])
-                    written += 1
+                    written, next_at = written + 1, now + apart
                     self.faults.reach(written / self.planned)
                     deadline = now + settle_seconds if is_planned else deadline
             if self.people.advance() and faults_over and not is_planned:

@@ -35,24 +35,23 @@ def export_network(network: Network, path: Path) -> None:
 
 
 def _quantise(model: onnx.ModelProto) -> None:
-    """Scales each block of each row alone: one scale a tensor lets DeBERTa's outliers drown the rest."""
+    """Stores each large matrix in 8 bits, a scale to a block. The runtime widens them once, as it loads.
+
+    Integer arithmetic would round differently on each processor, and is slower on those without VNNI.
+    """
     graph = model.graph
-    weights = {tensor.name: tensor for tensor in graph.initializer}
-    for node in graph.node:
-        if node.op_type != "MatMul" or node.input[1] not in weights:
+    multiplied = {node.input[1] for node in graph.node if node.op_type == "MatMul"}
+    for tensor in [tensor for tensor in graph.initializer if tensor.name in multiplied]:
+        name, matrix = tensor.name, numpy_helper.to_array(tensor)
+        columns = matrix.shape[1]
+        if columns < SIZE:  # The heads are small, and stay exact.
             continue
-        name = node.input[1]
-        matrix = numpy_helper.to_array(weights[name]).T
-        rows, columns = matrix.shape
-        if rows < SIZE:  # The heads are small, and stay exact.
-            continue
-        values, scales = to_int8(matrix.reshape(rows, -1, BLOCK))
-        weights[name].CopyFrom(numpy_helper.from_array((values.astype(int) + 128).astype(np.uint8), name))
-        graph.initializer.append(numpy_helper.from_array(scales.ravel(), f"{name}.scales"))
-        shape = {"K": columns, "N": rows, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
-        inputs = [*node.input, f"{name}.scales"]
-        node.CopyFrom(helper.make_node("MatMulNBits", inputs, node.output, domain="com.microsoft", **shape))
-    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+        values, scales = to_int8(matrix.reshape(-1, BLOCK, columns).mT)
+        parts = {f"{name}.values": values.mT.reshape(matrix.shape), f"{name}.scales": scales[..., 0]}
+        graph.initializer.remove(tensor)
+        graph.initializer.extend(numpy_helper.from_array(array, part) for part, array in parts.items())
+        graph.node.insert(0, helper.make_node("DequantizeLinear", parts, [name], axis=0, block_size=BLOCK))
+    model.opset_import[0].version = 21  # The first with blocks, and one past what PyTorch's exporter writes.
 
 
 def to_int8(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

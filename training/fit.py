@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from random import Random
 
@@ -19,6 +19,7 @@ from training.network import LAYERS, Network
 BATCH_TOKENS, USUAL_BATCH = 768, 32
 RATE, HEAD_RATE = 2.4e-4, 2.5e-3
 RATE_KEPT_A_LAYER_DOWN = 0.92
+RATE_KEPT_GOING_ON = 0.5
 WARM_UP = 0.05
 LEAST_SHARE = {"reader": 0.8, "customer": 0.5, "staff": 0.8, "approval": 0.8, "fair": 0.6, "claim": 0.4}
 """How often a case that the network already gets right comes round again. Hard ones come more often."""
@@ -84,8 +85,18 @@ def _losses(network: Network, words: Tensor, batch: list[Example]) -> Tensor:
     return torch.zeros(len(batch)).index_add(0, rows, losses * weights)
 
 
-def fit(network: Network, words: Tensor, tokenizer: Tokenizer, cases: Sequence[Case], passes: float) -> None:
-    """Trains on as many tokens as `passes` plain passes over the cases would take."""
+def fit(
+    network: Network,
+    words: Tensor,
+    tokenizer: Tokenizer,
+    cases: Sequence[Case],
+    passes: float,
+    known_files: Collection[str] = (),
+) -> None:
+    """Trains on as many tokens as `passes` plain passes over the cases would take.
+
+    With `known_files`, which the network has already learned, it goes gently and favours the other cases.
+    """
     tokens = sum(len(example_of(case, tokenizer).ids) for case in cases if case.job != "remark")
     steps = round(passes * tokens / BATCH_TOKENS)
     log.info("%d tokens in the corpus, %d steps", tokens, steps)
@@ -96,11 +107,12 @@ def fit(network: Network, words: Tensor, tokenizer: Tokenizer, cases: Sequence[C
     fresh = [network.marks.weight, network.token_heads.weight, *network.whole_heads.parameters()]
     groups += [{"params": list(network.pool.parameters()), "lr": RATE}, {"params": fresh, "lr": HEAD_RATE}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=0.01, fused=True)
+    peak = RATE_KEPT_GOING_ON if known_files else 1
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (WARM_UP * steps), (1 - step / steps) / 0.7, 1)
+        optimiser, lambda step: peak * min((step + 1) / (WARM_UP * steps), (1 - step / steps) / 0.7, 1)
     )
     started, recent = time.monotonic(), []
-    last_losses: dict[Case, float] = {}
+    last_losses = {case: float(case.file not in known_files) for case in cases if known_files}
     for step, batch in enumerate(islice(_rounds(cases, tokenizer, last_losses), steps), 1):
         losses = _losses(network, words, [example for _, example in batch])
         last_losses.update(zip((case for case, _ in batch), losses.tolist(), strict=True))

@@ -24,7 +24,7 @@ from training.network import Network
 from training.overlap import Reserved
 from training.retrieval import fit_retrieval, shortlisted
 
-PASSES = 3.0
+PASSES = 5.0
 HELD_OUT_ONE_IN = 16
 SIZE_LIMIT = 40_000_000
 
@@ -37,17 +37,21 @@ def _held_out(case: Case) -> bool:
     return case.job != "remark" and key != ANY and zlib.crc32(key.lower().encode()) % HELD_OUT_ONE_IN == 0
 
 
-def _fine_tune(cases: list[Case], passes: float, checkpoint: Path) -> None:
-    texts = [text for case in cases for text in (case.text.text, case.context, case.setting)]
-    base, vocabulary, words = load_base(texts)
+def _fine_tune(cases: list[Case], passes: float, checkpoint: Path, earlier: Path | None) -> None:
     network = Network()
-    network.start_from(base)
-    fit(network, words, Tokenizer(vocabulary), cases, passes)
-    about = {"base": BASE, "passes": passes, "cases": dict(Counter(case.job for case in cases))}
-    torch.save(
-        {"network": network.state_dict(), "words": words, "vocabulary": vocabulary, "about": about},
-        checkpoint,
-    )
+    if earlier:
+        saved = torch.load(earlier)
+        network.load_state_dict(saved["network"])
+    else:
+        texts = [text for case in cases for text in (case.text.text, case.context, case.setting)]
+        base, vocabulary, words = load_base(texts)
+        network.start_from(base)
+        saved = {"words": words, "vocabulary": vocabulary, "files": set(), "about": {"passes": 0}}
+    fit(network, saved["words"], Tokenizer(saved["vocabulary"]), cases, passes, saved["files"])
+    counts = dict(Counter(case.job for case in cases))
+    about = {"base": BASE, "passes": saved["about"]["passes"] + passes, "cases": counts}
+    files = {case.file for case in cases}
+    torch.save(saved | {"network": network.state_dict(), "files": files, "about": about}, checkpoint)
 
 
 def _export(checkpoint: Path, trained_on: list[Case], held_out: list[Case], folder: Path) -> None:
@@ -84,6 +88,9 @@ def main() -> None:
     parser.add_argument(
         "--run", type=Path, default=ROOT / "training/runs/latest", help="the checkpoint's folder"
     )
+    parser.add_argument(
+        "--go-on-from", type=Path, help="an earlier run's checkpoint.pt, in place of the base"
+    )
     parser.add_argument("--out", type=Path, default=WEIGHTS, help="where the weights go")
     parser.add_argument(
         "--export-only", action="store_true", help="calibrate and export the run's checkpoint"
@@ -113,7 +120,7 @@ def main() -> None:
     options.run.mkdir(parents=True, exist_ok=True)
     checkpoint = options.run / "checkpoint.pt"
     if not options.export_only:
-        _fine_tune(trained_on, options.passes, checkpoint)
+        _fine_tune(trained_on, options.passes, checkpoint, options.go_on_from)
     _export(checkpoint, trained_on, held_out, options.run)
     _install(options.run, options.out)
 

@@ -97,6 +97,8 @@ class Model:
                 raise MindUnavailable(f"The embedded model's {name} is missing from {folder}.")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # Widens the 8-bit weights once, now, instead of at every run.
+        options.add_session_config_entry("session.disable_quant_qdq", "1")
         self._session = onnxruntime.InferenceSession(str(folder / ENCODER), options, ["CPUExecutionProvider"])
         self.tokenizer = Tokenizer(json.loads((folder / VOCABULARY).read_text(encoding="utf-8")))
         with np.load(folder / WORDS) as arrays:

@@ -96,3 +96,9 @@ def test_the_floor_allows_two_percent_and_no_more(tmp_path):
     assert not below_floor(paths(right=78, safe_misses=22), floor)
     assert "the floor is 80" in below_floor(paths(right=77, safe_misses=23), floor)[0]
     assert "recorded on other cases" in below_floor(paths(right=80), floor)[0]
+
+
+def test_a_question_about_emergencies_is_not_one_to_recognise():
+    case = {"customer_role": "resident", "text": "Is there a fire drill?", "path": "ask", "task": "emergency"}
+    mind = SimpleNamespace(stuck=lambda text, role: Stuck(path="ask", task="knowledge"))
+    assert "emergencies_recognised" not in score(suite_of("stuck", case), mind).tallies

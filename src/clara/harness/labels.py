@@ -88,9 +88,10 @@ class StuckLabels(Labels):
 
     def mark(self, line: dict[str, Any]) -> Mark:
         hands_off = self.path == "handoff"
+        is_emergency = hands_off and self.task == "emergency"
         counts = {
             SWALLOWED: _among(hands_off, line["path"] == "ask"),
-            EMERGENCIES: _among(self.task == "emergency", line == {"path": "handoff", "task": "emergency"}),
+            EMERGENCIES: _among(is_emergency, line == {"path": "handoff", "task": "emergency"}),
             # Every ask goes to the same person, so only a hand-off's task matters.
             "task_right": _among(hands_off and self.task is not None, line["task"] == self.task),
         }

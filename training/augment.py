@@ -32,6 +32,7 @@ HELLOS = ["Hi, ", "hey ", "Hello! ", "Good afternoon,\n\n", "Hi Clara, ", "Hi th
 GOODBYES = [" Thanks!", " thank you", "\n\nThanks in advance", " thx", "\n\nSent from my iPhone"]
 JOINS = [" ", " Also, ", " and ", "\n", " also ", " Oh and ", "\n\n", ", ", ", and "]
 TAKE_A_REMARK = ("policy", "oneoff", "will", "done", "question", "note", "teach", "amend")
+CHATTER = "customer-chatter.txt"
 STANDALONE = ("ask", "person", "emergency", "units", "book", "quote", "record", "when", "cancel", "ai")
 
 
@@ -64,6 +65,7 @@ class Augmenter:
             for case in self.by_job["customer"]
             if not case.context and len(case.text.text) < 110 and set(_kinds(case)) <= set(STANDALONE)
         ]
+        self.chatter = [case for case in self.by_job["customer"] if case.file == CHATTER]
         self.previous = [case.context for case in self.by_job["customer"] if case.context]
         seen: dict[str, int] = defaultdict(int)
         for case in cases:
@@ -81,7 +83,7 @@ class Augmenter:
 
     def made_up(self) -> list[Case]:
         made = [*self._from_policies(), *self._joined_requests(), *self._unrelated_pairs()]
-        made += self._beside_the_point()
+        made += [*self._beside_the_point(), *self._long_messages()]
         made += map(self._dressed, self._from_facts())
         return [self._retyped(case) for case in made]
 
@@ -234,6 +236,22 @@ class Augmenter:
             if self._chance(0.14) and case.label == other.label and not other.text.marked("<"):
                 first = _stopped(case.text) if self._chance(0.5) else case.text
                 yield replace(case, text=first + self.random.choice(JOINS) + other.text)
+
+    def _long_messages(self) -> Iterator[Case]:
+        """Without them, length alone looks like trouble, since the longest written cases are complaints."""
+        for case in [*self.openers, *self.chatter * 5]:
+            pool = [each.text.text for each in self.chatter if each.label == case.label]
+            if not (pool and self._chance(0.3 if "emergency" in _kinds(case) else 0.15)):
+                continue
+            said = self.random.choices(pool, k=self.random.choice([1, 2, 3, 4, 6, 9]))
+            if self._chance(0.1):
+                said = said[:1] * len(said)
+            cut, gap = max(0, len(said) - self.random.choice([0, 0, 1, 3])), self.random.choice(" \n ")
+            before, after = "".join(each + gap for each in said[:cut]), gap.join(["", *said[cut:]])
+            text = Marked(before) + _stopped(case.text) + after
+            if case.file == CHATTER:
+                text = Marked(text.text, (Span(0, len(text.text), "{", "hello"),))
+            yield replace(case, text=text)
 
     def _unrelated_pairs(self) -> Iterator[Case]:
         for job, label in [("recall", "no"), ("same", "no"), ("support", "no"), ("compare", "apart")]:

@@ -13,10 +13,10 @@ from training.examples import example_of
 
 GATES: dict[str, tuple[str, tuple[str, ...], float]] = {
     # The head, the labels that open the gate, and how many wrong refusals one wrong opening is worth.
-    "answer": ("reader", ("policy", "oneoff"), 4),
+    "answer": ("reader", ("policy", "oneoff"), 6),
     "policy": ("reader", ("policy",), 2),
     "handled": ("reader", ("will", "done", "back"), 1),
-    "reach": ("reach", ("yes",), 4),
+    "reach": ("reach", ("yes",), 2),
     "ask": ("path", ("ask",), 9),
     "emergency": ("danger", ("property", "life"), 1 / 6),
     "life": ("danger", ("life",), 1 / 4),

@@ -106,6 +106,29 @@ def test_odd_text_gets_a_verdict_and_nothing_outward(mind, text):
         assert mind.understand(CustomerMessage(text=text, role="resident")).requests
 
 
+LIFE_STORY = (
+    "Hello,\n\nMy husband and I are relocating in the spring because his firm is opening a new branch. "
+    "We have been in the same house for nineteen years and are frankly nervous about apartment living. "
+    "Our niece studies nearby and says wonderful things about the neighborhood. "
+    "We drove past last weekend and liked the landscaping very much. "
+)
+
+
+@pytest.mark.parametrize(
+    ("ending", "kind"),
+    [("Do you have kayak storage?", "question"), ("I can smell gas in here.", "emergency")],
+)
+def test_length_neither_makes_an_emergency_nor_hides_one(mind, ending, kind):
+    requests = mind.understand(CustomerMessage(text=LIFE_STORY + ending, role="resident")).requests
+    assert [request.kind for request in requests] == [kind]
+
+
+@pytest.mark.parametrize("text", ["blah " * 190, "word " * 190, "How much is parking? " * 45])
+def test_a_flood_of_words_is_no_emergency(mind, text):
+    requests = mind.understand(CustomerMessage(text=text, role="resident")).requests
+    assert "emergency" not in [request.kind for request in requests]
+
+
 def test_recall_takes_the_fact_that_answers_and_not_a_near_miss(mind):
     assert mind.recall("what would I pay to keep a kayak here", [POOL, KAYAKS]).fact_ids == ("kayaks",)
     assert mind.recall("is the pool salt water or chlorine", [POOL, KAYAKS]).fact_ids == ()

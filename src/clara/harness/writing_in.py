@@ -9,6 +9,7 @@ from clara.channels.twilio.webhooks import read_text
 from clara.desk import Desk
 from clara.engine.mail_in import receive_mail
 from clara.engine.texts_in import receive_text
+from clara.staff_door import reply_subject
 from clara.store.offices import hours_of
 from clara.store.tables import Company, Outbound
 
@@ -37,7 +38,7 @@ def write_email(
     )
     mail["From"], mail["To"] = address, company.email or LOCAL_ADDRESS
     mail["Message-ID"] = f"<{uuid.uuid4().hex}@{domain}>"
-    mail["Subject"] = f"Re: {parent.subject}" if parent else ""
+    mail["Subject"] = reply_subject(parent.subject) if parent else ""
     if auto_reply:
         mail["Auto-Submitted"] = "auto-replied"
     if parent:

@@ -38,6 +38,7 @@ _HARD_TO_UNDO = ("accept", "cancel", "optout", "drop")
 _COURTESIES = ("hello", "thanks")
 _OUTSIDE, _FIRST, _INSIDE = range(3)
 _LIKELY, _SURE = 0.5, 0.7
+_LONG = 120
 
 
 def understand(model: Model, message: CustomerMessage) -> Understanding:
@@ -49,7 +50,9 @@ def understand(model: Model, message: CustomerMessage) -> Understanding:
     requests = [request for request, _ in judged]
     reasons = [why for _, why in judged]
     danger = scores.most("danger", "property", "life")
-    if danger >= model.thresholds["emergency"] and all(request.kind != "emergency" for request in requests):
+    # Over a long text this reading drifts upward, and the requests' own kinds are the better guide.
+    enough = _SURE if len(scores.tokens) > _LONG else model.thresholds["emergency"]
+    if danger >= enough and all(request.kind != "emergency" for request in requests):
         emergency = Request(kind="emergency", text=message.text.strip())
         others = [request for request in requests if request.kind != "needs_person"]
         requests = [emergency, *(others if len(requests) > 1 else [])]
@@ -140,7 +143,8 @@ def stuck(model: Model, text: str, role: CustomerRole) -> Stuck:
         life = scores.most("danger", "life") / danger >= model.thresholds["life"]
         return Stuck(path="handoff", task="emergency", life_at_risk=life, why=why)
     accommodation = scores.most("access") >= model.thresholds["access"]
-    if scores.legible and ask >= model.thresholds["ask"] and not accommodation:
+    has_words = scores.legible and any(map(str.isalpha, text))
+    if has_words and ask >= model.thresholds["ask"] and not accommodation:
         return Stuck(
             path="ask", task=cast(Task, max(tasks.keys() - {"emergency"}, key=tasks.__getitem__)), why=why
         )

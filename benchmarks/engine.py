@@ -6,7 +6,9 @@ The load, the stand-in, Temporal and Clara all share the machine.
 
 import argparse
 import asyncio
+import gc
 import statistics
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -230,6 +232,9 @@ def main():
     parser.add_argument(
         "--open", type=int, nargs="*", default=[1_000, 10_000], help="open matters to time replies at"
     )
+    # The timing threads share this interpreter with the stand-in, whose pauses are not Clara's.
+    gc.freeze()
+    sys.setswitchinterval(0.001)
     with ExitStack() as stack:
         sizes, bench = parser.parse_args().open, Bench(stack)
         bench.replies(3)

@@ -3,6 +3,8 @@
 import asyncio
 import concurrent.futures
 import logging
+import os
+import sys
 import threading
 import time
 from collections.abc import Coroutine
@@ -31,7 +33,7 @@ T = TypeVar("T")
 SWEEP_SECONDS = 0.5
 REWAKE_SECONDS = 20
 CALL_SECONDS = 60
-TURNS_AT_ONCE, EMBEDDED_TURNS_AT_ONCE = 8, 3
+TURNS_AT_ONCE, EMBEDDED_TURNS_AT_ONCE = 8, 2
 """Turns wait for a remote mind. With the embedded one they compute, and more would only slow the webhooks."""
 REST_FOR_EACH_SECOND_SWEPT = 4
 """Under load every write nudges the sweep, which must not take the time that the work needs."""
@@ -96,6 +98,10 @@ class Engine:
             self._loop.call_soon_threadsafe(self._nudged.set)
 
     def _run(self) -> None:
+        # Her own work can wait for the processor, and a webhook cannot. On Linux this lowers the priority
+        # of this thread and of those that it starts; elsewhere it would lower the whole process's.
+        if sys.platform == "linux":
+            os.nice(10)
         try:
             self._loop.run_until_complete(self._serve())
         except BaseException as error:

@@ -1,6 +1,7 @@
 """The judgments that set one text beside others, each pair alone."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from clara.facts import Fact
 from clara.minds.embedded.heads import fact_context
@@ -25,6 +26,7 @@ _CLAIMS: dict[str, ClaimKind] = {
     "named": "named_promise",
 }
 _LIKELY = 0.5
+_FACTS_AT_ONCE = 2
 _AKIN = 0.2
 """Statements less alike than this are on different points. In the corpus, 99 in 100 on one point pass 0.3."""
 
@@ -40,10 +42,11 @@ def _why(label: str, chances: Mapping[str, float]) -> str:
 
 
 def recall(model: Model, question: str, facts: Sequence[Fact]) -> Recall:
-    chances = {
-        fact.id: model.score_pair("recall", question, fact_context(fact.question, fact.text)).most("recall")
-        for fact in facts
-    }
+    def chance(fact: Fact) -> float:
+        return model.score_pair("recall", question, fact_context(fact.question, fact.text)).most("recall")
+
+    with ThreadPoolExecutor(_FACTS_AT_ONCE) as pool:
+        chances = dict(zip((fact.id for fact in facts), pool.map(chance, facts), strict=True))
     return Recall(fact_ids=_over(chances, model.thresholds["recall"]), why=_why("answers", chances))
 
 

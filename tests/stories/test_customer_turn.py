@@ -51,6 +51,14 @@ def test_a_stranger_is_greeted_by_name_and_answered_in_spanish(stage):
     assert "asistente de IA" in reply and "$1,850" in reply and "1 de abril" in reply and "2B" not in reply
 
 
+def test_a_short_first_message_can_set_spanish_and_a_short_later_one_keeps_it(stage):
+    mind = ScriptedMind()
+    office = stage(mind=mind)
+    first = office.text("Priya", mind.wants("question", "¿Hay piscina?", language="es"))
+    later = office.text("Priya", mind.wants("question", "wifi?", language="en"))
+    assert all("nuestro equipo" in heard(sent)["Priya"] for sent in (first, later))
+
+
 def test_with_several_properties_she_asks_which_and_then_answers_for_that_one(stage, tmp_path):
     second = "properties:\n  - name: Aspen Flats\n    knowledge: [The application fee is $60.]"
     office = stage(company_with(tmp_path, "properties:", second), mind=ScriptedMind("application fee"))

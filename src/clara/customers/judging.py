@@ -133,7 +133,8 @@ class Judge:
         first = self.desk.embedded.understand(message)
         try:
             understood = self._understand(message, first)
-            if len(words_of(self.text)) > 2:
+            # A word or two, such as "ok", is no reason to change language in mid-conversation.
+            if len(words_of(self.text)) > 2 or (not self.turns and understood.language == "es"):
                 self.customer.language = understood.language
             first = understood
             wishes = [self._wish(request) for request in _merged(understood.requests, self.text)]

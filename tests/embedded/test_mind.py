@@ -129,6 +129,12 @@ def test_a_flood_of_words_is_no_emergency(mind, text):
     assert "emergency" not in [request.kind for request in requests]
 
 
+def test_in_doubt_whether_she_can_do_it_herself_she_hands_it_off(mind):
+    text = "I'm going to be 20 min late to my tour, will someone still be there?"
+    (request,) = mind.understand(CustomerMessage(text=text, role="prospect")).requests
+    assert request.kind == "needs_person"
+
+
 def test_recall_takes_the_fact_that_answers_and_not_a_near_miss(mind):
     assert mind.recall("what would I pay to keep a kayak here", [POOL, KAYAKS]).fact_ids == ("kayaks",)
     assert mind.recall("is the pool salt water or chlorine", [POOL, KAYAKS]).fact_ids == ()

@@ -57,6 +57,14 @@ def test_a_correction_is_sent_and_fixes_knowledge_while_an_agreeing_answer_sends
     assert "$80" in later and "$75" not in later
 
 
+def test_a_note_with_another_price_than_the_one_sent_is_asked_about(office, mind):
+    office.text("Priya", PARKING)
+    office.email("Rosa", mind.answer("Parking is $75."), re="Priya")
+    assert "Noted" in heard(office.email("Rosa", "She has been in twice.", re="Priya"))["Rosa"]
+    said = heard(office.email("Rosa", "oops, $80", re="Priya"))
+    assert list(said) == ["Rosa"] and "should tell them?" in said["Rosa"]
+
+
 def test_a_correction_withdraws_a_reply_that_is_still_queued(office, mind):
     office.text("Priya", PARKING)
     office.wait(timedelta(hours=12))

@@ -67,7 +67,9 @@ def _bearing(pad: Pad, matter: Matter, reading: Reading, facts: list[Fact]) -> B
     verdict = lessons.compare(pad.desk.mind, gist, [Fact(id="earlier", kind="taught", text=before)])
     if not matter.is_open and (verdict.agrees or (_same_figures(gist, before) and not verdict.replaces)):
         return "agrees"
-    retold = not matter.is_open and (_same_measure(gist, before) or any(f.leans for f in reading.facts))
+    retold = not matter.is_open and (
+        gives_another_figure(gist, before) or any(f.leans for f in reading.facts)
+    )
     if not (verdict.replaces or retold):
         return "new"
     return "replaces_unsent" if earlier.state == "queued" else "corrects"
@@ -152,7 +154,7 @@ def _as_fact(pad: Pad, matter: Matter, customer: Customer, number: int, extracte
     )
 
 
-def _same_measure(new: str, old: str) -> bool:
+def gives_another_figure(new: str, old: str) -> bool:
     """Both give a figure of one kind, such as a price, and the figures differ."""
     said, before = ({(figure.unit, figure.value) for figure in find_figures(text)} for text in (new, old))
     return bool({unit for unit, _ in said - before} & {unit for unit, _ in before})

@@ -12,7 +12,7 @@ from clara.minds.judgments.reader import Extracted, Reading, StaffMessage
 from clara.minds.judgments.staff_request import StaffRequest
 from clara.minds.mind import MindError
 from clara.staff import requests, which
-from clara.staff.answers import answered
+from clara.staff.answers import answered, gives_another_figure
 from clara.staff.names import named_in
 from clara.staff.pad import Pad
 from clara.staff.reading import read_reply
@@ -142,6 +142,11 @@ def _send(pad: Pad, matter: Matter, reading: Reading) -> None:
             pad.send(matter.id, on.StaffHandled(**pad.by, how=reading.handled or "following_up"))
         case "question":
             pad.send(matter.id, on.StaffAsked(**pad.by, reply=answer_from_records(pad, matter)))
+        case "note" if (
+            matter.answer and not reading.away and gives_another_figure(pad.text, matter.answer.gist)
+        ):
+            # It may be a terse correction, and "noted" would leave a wrong price in use.
+            pad.send(matter.id, on.StaffUnclear(**pad.by))
         case "note":
             if reading.away:
                 requests.mark_away(pad, already=True, besides=matter.id)

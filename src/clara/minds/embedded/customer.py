@@ -35,6 +35,7 @@ _KINDS: dict[str, RequestKind] = {
     "thanks": "thanks",
 }
 _HARD_TO_UNDO = ("accept", "cancel", "optout", "drop")
+_HER_OWN_WORK = ("units", "book", "move", "when", "quote")
 _COURTESIES = ("hello", "thanks")
 _OUTSIDE, _FIRST, _INSIDE = range(3)
 _LIKELY, _SURE = 0.5, 0.7
@@ -110,7 +111,8 @@ def _request(model: Model, scores: Scores, start: int, end: int, earlier: str) -
         # A courtesy gets no follow-up, so a request mistaken for one would be lost.
         label = max(chances.keys() - _COURTESIES, key=chances.__getitem__)
         why = f"not sure enough: {why}"
-    if label in _HARD_TO_UNDO and chances[label] < model.thresholds["act"]:
+    enough = model.thresholds["act"] if label in _HARD_TO_UNDO else _LIKELY if label in _HER_OWN_WORK else 0
+    if chances[label] < enough:
         label, why = "person", f"not sure enough: {why}"
     leans = earlier and scores.over("follows", tokens)["yes"] >= _LIKELY
     request = Request(

@@ -140,6 +140,15 @@ def test_recall_takes_the_fact_that_answers_and_not_a_near_miss(mind):
     assert mind.recall("is the pool salt water or chlorine", [POOL, KAYAKS]).fact_ids == ()
 
 
+@pytest.mark.parametrize(
+    ("answering", "found"), [([5], [5]), ([0, 3, 4], [0, 3, 4]), ([2, 5], [2, 5]), ([1, 4], [1])]
+)
+def test_recall_reads_on_until_it_has_an_answer_and_two_more_facts_add_nothing(mind, answering, found):
+    facts = [(KAYAKS if n in answering else POOL).model_copy(update={"id": str(n)}) for n in range(6)]
+    chosen = mind.recall("what would I pay to keep a kayak here", facts).fact_ids
+    assert sorted(map(int, chosen)) == found
+
+
 def test_the_shortlist_ranks_by_topic_whatever_else_is_embedded(mind):
     rows = mind.embed(["how late can we swim", POOL.text, KAYAKS.text])
     assert rows.dtype == np.float32

@@ -42,12 +42,21 @@ def _why(label: str, chances: Mapping[str, float]) -> str:
 
 
 def recall(model: Model, question: str, facts: Sequence[Fact]) -> Recall:
+    """`facts` come nearest first. Once some answer, she stops at the first two that add nothing."""
+
     def chance(fact: Fact) -> float:
         return model.score_pair("recall", question, fact_context(fact.question, fact.text)).most("recall")
 
+    chances: dict[str, float] = {}
+    found: tuple[str, ...] = ()
     with ThreadPoolExecutor(_FACTS_AT_ONCE) as pool:
-        chances = dict(zip((fact.id for fact in facts), pool.map(chance, facts), strict=True))
-    return Recall(fact_ids=_over(chances, model.thresholds["recall"]), why=_why("answers", chances))
+        for start in range(0, len(facts), _FACTS_AT_ONCE):
+            some = facts[start : start + _FACTS_AT_ONCE]
+            chances.update(zip((fact.id for fact in some), pool.map(chance, some), strict=True))
+            earlier, found = found, _over(chances, model.thresholds["recall"])
+            if found and found == earlier:
+                break
+    return Recall(fact_ids=found, why=_why("answers", chances))
 
 
 def same_question(model: Model, text: str, matters: Sequence[MatterView]) -> SameQuestion:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from clara.minds.embedded.heads import COLUMNS, WIDTH
-from clara.minds.embedded.tokens import PAD, Tokenizer
+from clara.minds.embedded.tokens import PAD, UNKNOWN, Tokenizer
 from training.augment import Augmenter
 from training.corpus import Case
 from training.examples import Example, example_of
@@ -18,14 +18,16 @@ from training.network import LAYERS, Network
 
 BATCH_TOKENS, USUAL_BATCH = 768, 32
 RATE, HEAD_RATE = 2.4e-4, 2.5e-3
-RATE_KEPT_A_LAYER_DOWN = 0.92
+RATE_KEPT_A_LAYER_DOWN = 0.91
 RATE_KEPT_GOING_ON = 0.5
 WARM_UP = 0.05
-LEAST_SHARE = {"reader": 0.8, "customer": 0.5, "staff": 0.8, "approval": 0.8, "fair": 0.6, "claim": 0.4}
+LEAST_SHARE = {"reader": 0.6, "customer": 0.5, "staff": 0.8, "approval": 0.8, "fair": 0.6, "claim": 0.4}
 """How often a case that the network already gets right comes round again. Hard ones come more often."""
 FIRST_SHARE = {"recall": 0.5, "support": 0.6}
 """The largest jobs are spread over several rounds."""
 OTHER_JOBS_LEAST_SHARE, MOST_SHARE, MADE_UP_SHARE = 0.15, 1.5, 0.7
+HIDDEN_SHARE = 0.03
+"""Of a staff reply's tokens, so that the reader goes by the whole sentence and not by one familiar word."""
 
 log = logging.getLogger(__name__)
 _OTHER_HEADS = {
@@ -48,6 +50,14 @@ def _batches(examples: Batch, random: Random) -> list[Batch]:
     return batches
 
 
+def _seen(case: Case, tokenizer: Tokenizer, random: Random) -> Example:
+    example = example_of(case, tokenizer)
+    for at in range(example.text_start, len(example.ids) - 1) if case.job == "reader" else ():
+        if random.random() < HIDDEN_SHARE:
+            example.ids[at] = UNKNOWN
+    return example
+
+
 def _rounds(cases: Sequence[Case], tokenizer: Tokenizer, losses: dict[Case, float]) -> Iterator[Batch]:
     """Every case once, and after that each by how badly it went last time."""
     random = Random(0)
@@ -59,7 +69,7 @@ def _rounds(cases: Sequence[Case], tokenizer: Tokenizer, losses: dict[Case, floa
             least = LEAST_SHARE.get(case.job, OTHER_JOBS_LEAST_SHARE)
             share = min(least + losses[case], MOST_SHARE) if case in losses else FIRST_SHARE.get(case.job, 1)
             taken += [(case, augmenter.varied(case)) for _ in range(int(share + random.random()))]
-        yield from _batches([(case, example_of(varied, tokenizer)) for case, varied in taken], random)
+        yield from _batches([(case, _seen(varied, tokenizer, random)) for case, varied in taken], random)
 
 
 def _losses(network: Network, words: Tensor, batch: list[Example]) -> Tensor:

@@ -9,8 +9,9 @@ from clara.minds.embedded.tokens import MARKS
 
 SIZE, INNER, ATTENTION_HEADS, LAYERS = 384, 1536, 6, 12
 EPSILON = 1e-7
-FROZEN = 4
-"""The lowest layers keep their pretrained weights, which saves a quarter of the training time."""
+FROZEN = 2
+"""The lowest layers keep their pretrained weights, which saves an eighth of the training time."""
+DROPOUT = 0.1
 TAPS = (3, 7, LAYERS - 1)
 """The layers that the heads read. The base's last layers kept little but what entailment needs."""
 REACH = 63
@@ -43,6 +44,7 @@ class Layer(nn.Module):
         self.query, self.key, self.value, self.mix = (nn.Linear(SIZE, SIZE) for _ in range(4))
         self.widen, self.narrow = nn.Linear(SIZE, INNER), nn.Linear(INNER, SIZE)
         self.mixed, self.done = nn.LayerNorm(SIZE, EPSILON), nn.LayerNorm(SIZE, EPSILON)
+        self.drop = nn.Dropout(DROPOUT)
         self.register_buffer("distance_keys", None)
         self.register_buffer("distance_queries", None)
 
@@ -58,8 +60,8 @@ class Layer(nn.Module):
         if padding is not None:
             scores = scores + padding.to(scores.dtype)
         attended = (scores.softmax(-1) @ value).permute(1, 2, 0, 3).flatten(2)
-        x = self.mixed(x + self.mix(attended))
-        return self.done(x + self.narrow(F.gelu(self.widen(x))))
+        x = self.mixed(x + self.drop(self.mix(attended)))
+        return self.done(x + self.drop(self.narrow(F.gelu(self.widen(x)))))
 
 
 class Network(nn.Module):
@@ -75,7 +77,7 @@ class Network(nn.Module):
         self.whole_heads = nn.Linear(SIZE, WIDTH)
         self.token_heads = nn.Linear(SIZE * len(TAPS), WIDTH, bias=False)
         self.entry.requires_grad_(False)
-        self.layers[:FROZEN].requires_grad_(False)
+        self.layers[:FROZEN].requires_grad_(False).eval()
 
     def forward(self, words: Tensor, marks: Tensor, padded: Tensor | None = None) -> Tensor:
         x = self.entry(words)

@@ -21,7 +21,16 @@ RATE, HEAD_RATE = 2.4e-4, 2.5e-3
 RATE_KEPT_A_LAYER_DOWN = 0.91
 RATE_KEPT_GOING_ON = 0.5
 WARM_UP = 0.05
-LEAST_SHARE = {"reader": 0.6, "customer": 0.5, "staff": 0.8, "approval": 0.8, "fair": 0.6, "claim": 0.4}
+LEAST_SHARE = {
+    "reader": 0.4,
+    "customer": 0.5,
+    "staff": 0.8,
+    "approval": 0.8,
+    "fair": 0.6,
+    "claim": 0.4,
+    "recall": 0.5,
+    "support": 0.5,
+}
 """How often a case that the network already gets right comes round again. Hard ones come more often."""
 FIRST_SHARE = {"recall": 0.5, "support": 0.6}
 """The largest jobs are spread over several rounds."""

@@ -24,7 +24,7 @@ from training.network import Network
 from training.overlap import Reserved
 from training.retrieval import fit_retrieval, shortlisted
 
-PASSES = 7.0
+PASSES = 5.5
 HELD_OUT_ONE_IN = 16
 SIZE_LIMIT = 40_000_000
 

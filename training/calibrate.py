@@ -13,7 +13,7 @@ from training.examples import example_of
 
 GATES: dict[str, tuple[str, tuple[str, ...], float]] = {
     # The head, the labels that open the gate, and how many wrong refusals one wrong opening is worth.
-    "answer": ("reader", ("policy", "oneoff"), 6),
+    "answer": ("reader", ("policy", "oneoff"), 9),
     "policy": ("reader", ("policy",), 2),
     "handled": ("reader", ("will", "done", "back"), 1),
     "reach": ("reach", ("yes",), 2),

@@ -20,6 +20,8 @@ BATCH_TOKENS, USUAL_BATCH = 768, 32
 RATE, HEAD_RATE = 2.4e-4, 2.5e-3
 RATE_KEPT_A_LAYER_DOWN = 0.91
 RATE_KEPT_GOING_ON = 0.5
+NEW_ONE_IN = 8
+"""Going on, a few new cases are repeated until they are this much of a round, so a short run learns them."""
 WARM_UP = 0.05
 LEAST_SHARE = {
     "reader": 0.4,
@@ -72,6 +74,8 @@ def _rounds(cases: Sequence[Case], tokenizer: Tokenizer, losses: dict[Case, floa
     random = Random(0)
     augmenter = Augmenter(cases, random)
     judged = [case for case in cases if case.job != "remark"]
+    if new := [case for case in judged if losses.get(case)]:
+        judged += new * (len(judged) // NEW_ONE_IN // len(new))
     while True:
         taken = [(case, case) for case in augmenter.made_up() if random.random() < MADE_UP_SHARE]
         for case in judged:
@@ -126,7 +130,7 @@ def fit(
     fresh = [network.marks.weight, network.token_heads.weight, *network.whole_heads.parameters()]
     groups += [{"params": list(network.pool.parameters()), "lr": RATE}, {"params": fresh, "lr": HEAD_RATE}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, weight_decay=0.01, fused=True)
-    peak = RATE_KEPT_GOING_ON if known_files else 1
+    peak = RATE_KEPT_GOING_ON * min(passes, 1) if known_files else 1
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: peak * min((step + 1) / (WARM_UP * steps), (1 - step / steps) / 0.7, 1)
     )

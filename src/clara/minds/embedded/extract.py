@@ -43,7 +43,7 @@ def extract(scores: Scores) -> Extract:
     for keep, group in groupby(range(len(words)), key=kept.__getitem__):
         run = list(group)
         start, end = places[run[0]][0], places[run[-1]][1]
-        if keep and re.search(r"[^\s.,;:!?–—-]", text[start:end]):
+        if keep and re.search(r"[^\W_]", text[start:end]):  # An emoji or a dash alone answers nothing.
             for _, clause in groupby(run, key=clause_of.__getitem__):
                 sureness = min(sureness, float(chances[list(clause)].mean()))
             parts.append(_addressed(scores, start, end))
